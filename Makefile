@@ -29,7 +29,7 @@ benchmark: $(READY)
 # Move to the newest libraries that pyproject.toml allows, and pin them.
 upgrade:
 	$(PYTHON) -m venv --clear .venv
-	$(BIN)/pip install --quiet --editable ".[site,test]"
+	$(BIN)/pip install --quiet --editable ".[site,survival,test]"
 	echo "# Every version that builds and tests the site. Renew with: make upgrade" > requirements.txt
 	$(BIN)/pip freeze --all --exclude pip --exclude-editable >> requirements.txt
 	touch $(READY)

@@ -12,6 +12,7 @@ from uuid import uuid4
 import numpy as np
 import pandas as pd
 import sklearn
+from scipy import sparse
 from scipy.special import expit
 from sklearn.base import is_classifier
 from sklearn.pipeline import Pipeline
@@ -140,7 +141,8 @@ def _linear_parts(final: Any) -> tuple[np.ndarray, float]:
     method = "predict_proba" if is_classifier(final) else "predict"
     if not all(hasattr(final, name) for name in ("coef_", "intercept_", method)):
         raise ValueError(refusal)
-    coefficients = np.ravel(final.coef_).astype(float)
+    coef = final.coef_.toarray() if sparse.issparse(final.coef_) else final.coef_
+    coefficients = np.ravel(coef).astype(float)
     if len(coefficients) != final.n_features_in_ or np.size(final.intercept_) != 1:
         raise ValueError(refusal)
     intercept = float(np.ravel(final.intercept_)[0])

@@ -1,60 +1,64 @@
-"""Penalties that treat features unequally, built on scikit-learn's own solvers.
+"""Penalties that treat features unequally.
 
 Like scikit-learn's linear models, these estimators do not standardize the features.
 """
 
-from typing import Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, RegressorMixin, clone
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import Lasso, Ridge, RidgeCV
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import has_fit_parameter
 
-MAX_ITER = 100_000  # generous: rescaled columns can slow coordinate descent
-
-
-class LinearRegressor(RegressorMixin, BaseEstimator):
-    """Base of the estimators here: checks the input and handles the intercept.
-
-    Attributes
-    ----------
-    coef_ : ndarray of shape (p,)
-        The coefficients, in the units of the features as they were passed.
-    intercept_ : float
-        The intercept, which is never penalized.
-    """
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit the coefficients and the intercept."""
-        features, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
-        target = target.astype(np.float64)
-        means = features.mean(axis=0)
-        self.coef_ = self._solve(features - means, target - target.mean())
-        self.intercept_ = float(target.mean() - means @ self.coef_)
-        return self
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """Return Xw + b."""
-        check_is_fitted(self)
-        return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_
-
-    def _solve(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        """Return the coefficients for centred X and y."""
-        raise NotImplementedError
+from snippets.paths.checks import check_factors, check_number
+from snippets.paths.estimator import PathRegressor
+from snippets.paths.model_path import ModelPath
+from snippets.paths.problem import FittedPath, Problem, Rows
+from snippets.paths.scikit_learn import LeastSquaresPath, least_squares_problem
+from snippets.paths.unpenalized import refit_selections
 
 
-class PenaltyFactors(LinearRegressor):
+class _FactorsPath(ModelPath):
+    @classmethod
+    def check_settings(cls, model: Any) -> None:
+        inner = model.estimator
+        if type(inner) not in (Ridge, Lasso):
+            raise TypeError(
+                f"estimator must be Ridge or Lasso, not {type(inner).__name__}"
+            )
+        if not inner.fit_intercept or inner.positive:
+            raise ValueError("estimator needs fit_intercept=True and positive=False")
+        LeastSquaresPath.check_settings(inner)
+
+    @staticmethod
+    def l1_ratio(model: Any) -> float:
+        return LeastSquaresPath.l1_ratio(model.estimator)
+
+    @staticmethod
+    def params(alpha: float) -> dict[str, Any]:
+        return {"estimator__alpha": alpha}
+
+    def problem(self) -> Problem:
+        factors = check_factors(self.model.factors, "factors", self.rows.X.shape[1])
+        return least_squares_problem(self.model.estimator, self.rows, factors)
+
+
+class PenaltyFactors(PathRegressor):
     """Ridge or lasso with strength α·vⱼ on feature j.
 
     Parameters
     ----------
     estimator : Ridge or Lasso
-        Supplies the penalty, α and the solver. Tune it as ``estimator__alpha``.
+        Supplies the penalty and α. Tune it as ``estimator__alpha``.
     factors : array-like of shape (p,), optional
         The vⱼ, used as given and not rescaled. Zero leaves a feature unpenalized, and
         infinity excludes it. The default is all ones.
     """
+
+    path_type = _FactorsPath
 
     def __init__(
         self, estimator: Ridge | Lasso, factors: ArrayLike | None = None
@@ -62,41 +66,46 @@ class PenaltyFactors(LinearRegressor):
         self.estimator = estimator
         self.factors = factors
 
-    def _solve(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if not isinstance(self.estimator, Ridge | Lasso):
-            raise TypeError(
-                f"estimator must be Ridge or Lasso, not {type(self.estimator).__name__}"
-            )
-        if not self.estimator.fit_intercept or self.estimator.positive:
-            raise ValueError("estimator needs fit_intercept=True and positive=False")
-        p = X.shape[1]
-        factors = np.ones(p) if self.factors is None else np.array(self.factors, float)
-        if factors.shape != (p,):
-            raise ValueError(f"factors must have shape ({p},), not {factors.shape}")
-        if not (factors >= 0).all():
-            raise ValueError("factors must not be negative or missing")
-        return solve_with_factors(clone(self.estimator), X, y, factors)
+
+class _AdaptivePath(ModelPath):
+    def problem(self) -> Problem:
+        model = self.model
+        gamma = check_number(model.gamma, "gamma")
+        X, y, weights, _ = rows = self.rows._replace(y=self.encode(model, self.rows.y))
+        if len(y) < 2:
+            raise ValueError("The pilot fit needs more than 1 sample")
+        if model.pilot is None:
+            pilot = _default_pilot(rows)
+        elif weights is None:
+            pilot = clone(model.pilot).fit(X, y).coef_
+        elif has_fit_parameter(model.pilot, "sample_weight"):
+            pilot = clone(model.pilot).fit(X, y, sample_weight=weights).coef_
+        else:
+            raise ValueError(f"The pilot {model.pilot} takes no sample_weight.")
+        with np.errstate(divide="ignore", over="ignore"):
+            factors = 1 / np.abs(np.ravel(pilot)) ** gamma
+        return _lasso_problem(model, rows, factors)
 
 
-def solve_with_factors(
-    model: Ridge | Lasso, X: np.ndarray, y: np.ndarray, factors: np.ndarray
-) -> np.ndarray:
-    """Return the coefficients for centred X and y, with strength α·vⱼ on feature j."""
-    free = factors == 0
-    penalized = ~free & np.isfinite(factors)
-    explain = np.linalg.pinv(X[:, free], rtol=1e-10)  # least squares on free features
-    w = np.zeros(len(factors))
-    if penalized.any():
-        divisor = factors[penalized] ** (0.5 if isinstance(model, Ridge) else 1)
-        Z = X[:, penalized] / divisor
-        # The penalized features compete only for what the free ones cannot explain.
-        model.fit(Z - X[:, free] @ (explain @ Z), y - X[:, free] @ (explain @ y))
-        w[penalized] = model.coef_ / divisor
-    w[free] = explain @ (y - X @ w)
-    return w
+def _default_pilot(rows: Rows) -> np.ndarray:
+    """Return ridge's coefficients, tuned by leave-one-out on standardized features."""
+    X, y, weights, _ = rows
+    scaler = StandardScaler(with_mean=False).fit(X, sample_weight=weights)
+    Z = X * (1 / scaler.scale_)
+    Z = Z.tocsr() if sparse.issparse(Z) else np.ascontiguousarray(Z)
+    # Copies of a row would vouch for each other, so they become one heavier row.
+    fingerprints = (Z * np.random.default_rng(0).normal(size=Z.shape[1])).sum(axis=1)
+    _, first, copy_of = np.unique(
+        fingerprints + 1j * y, return_index=True, return_inverse=True
+    )
+    if len(first) < 2:
+        return np.zeros(Z.shape[1])
+    totals = np.bincount(copy_of, weights)
+    ridge = RidgeCV(alphas=len(first) * np.logspace(-4, 3, 15))
+    return ridge.fit(Z[first], y[first], totals / totals.mean()).coef_ / scaler.scale_
 
 
-class AdaptiveLasso(LinearRegressor):
+class AdaptiveLasso(PathRegressor):
     """The lasso with penalty factors 1/|w̃ⱼ|^γ, where w̃ comes from a pilot fit.
 
     Parameters
@@ -107,10 +116,13 @@ class AdaptiveLasso(LinearRegressor):
         How strongly the pilot's opinion counts. Zero gives the plain lasso.
     pilot : linear regressor, optional
         Refitted in every `fit`, so cross-validation stays honest. The default is ridge
-        tuned by leave-one-out. A feature to which it gives zero is excluded.
+        on standardized features, tuned by leave-one-out. A feature to which the pilot
+        gives zero is excluded.
     tol : float, default=1e-4
-        As in `Lasso`.
+        The optimality conditions hold to this share of α, or to 1e-9 if that is less.
     """
+
+    path_type = _AdaptivePath
 
     def __init__(
         self,
@@ -125,23 +137,22 @@ class AdaptiveLasso(LinearRegressor):
         self.pilot = pilot
         self.tol = tol
 
-    def _solve(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if not 0 <= self.gamma < np.inf:
-            raise ValueError(f"gamma must be finite and not negative, not {self.gamma}")
-        if len(y) < 2:
-            raise ValueError("The pilot fit needs more than 1 sample")
-        if self.pilot is None:
-            mean_square_norm = np.sum(X**2) / X.shape[1] or 1
-            pilot = RidgeCV(alphas=mean_square_norm * np.logspace(-4, 3, 15))
-        else:
-            pilot = clone(self.pilot)
-        with np.errstate(divide="ignore"):
-            factors = 1 / np.abs(pilot.fit(X, y).coef_) ** self.gamma
-        lasso = Lasso(self.alpha, max_iter=MAX_ITER, tol=self.tol)
-        return solve_with_factors(lasso, X, y, factors)
+
+class _RelaxedPath(ModelPath):
+    def problem(self) -> Problem:
+        check_number(self.model.gamma, "gamma", 1)
+        return _lasso_problem(self.model, self.rows, np.ones(self.rows.X.shape[1]))
+
+    def solve(self, alphas: np.ndarray, *, rough: bool = False) -> FittedPath:
+        lasso, gamma = super().solve(alphas, rough=rough), self.model.gamma
+        free = refit_selections(self.solver.problem, lasso)
+        return lasso._replace(
+            coefs=gamma * lasso.coefs + (1 - gamma) * free.coefs,
+            intercepts=gamma * lasso.intercepts + (1 - gamma) * free.intercepts,
+        )
 
 
-class RelaxedLasso(LinearRegressor):
+class RelaxedLasso(PathRegressor):
     """The lasso's choice of features, with some or all of its shrinkage undone.
 
     Parameters
@@ -152,8 +163,10 @@ class RelaxedLasso(LinearRegressor):
         The coefficients are γ times the lasso's plus 1 − γ times those of least
         squares on the selected features. One gives the plain lasso.
     tol : float, default=1e-4
-        As in `Lasso`.
+        As in `AdaptiveLasso`.
     """
+
+    path_type = _RelaxedPath
 
     def __init__(
         self,
@@ -166,11 +179,10 @@ class RelaxedLasso(LinearRegressor):
         self.gamma = gamma
         self.tol = tol
 
-    def _solve(self, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        if not 0 <= self.gamma <= 1:
-            raise ValueError(f"gamma must be between 0 and 1, not {self.gamma}")
-        w = Lasso(self.alpha, max_iter=MAX_ITER, tol=self.tol).fit(X, y).coef_
-        return self.gamma * w + (1 - self.gamma) * refit(X, y, w)
+
+def _lasso_problem(model: Any, rows: Rows, factors: np.ndarray) -> Problem:
+    lasso = Lasso(tol=check_number(model.tol, "tol"))
+    return least_squares_problem(lasso, rows, factors)
 
 
 def refit(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:

@@ -1,38 +1,51 @@
 """Tune and fit the five competing models on one set of training rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import lstsq
-from scipy.special import logit
-from sklearn import clone
-from sklearn.linear_model import ElasticNet, Lasso, Ridge
+from sklearn.linear_model import ElasticNet, LogisticRegression, Ridge
 
-from snippets.folds import Rows, quiet_path
-from snippets.paths import Penalized, alpha_grid, l1_share
+from snippets.glm import ElasticNetGLM
+from snippets.paths.losses import Binomial, Gaussian, Loss
+from snippets.paths.models import model_path
+from snippets.paths.problem import FittedPath, Rows
+from snippets.paths.threads import allowed_threads, one_blas_thread, parallel_map
+from snippets.search.curve import trace_curve
+from snippets.search.folds import Fold
 from snippets.study.encoding import Scaler
-from snippets.study.logistic import Fit, log_losses, logistic_path
 from snippets.study.splits import make_splits
 from snippets.study.table import Table
 
 BASELINE, UNPENALIZED = "Constant", "No penalty"
-PENALTIES: dict[str, Penalized] = {
-    "Ridge": Ridge(),
-    "Lasso": Lasso(),
-    "Elastic net": ElasticNet(l1_ratio=0.5),
-}
+PENALTIES = {"Ridge": 0.0, "Lasso": 1.0, "Elastic net": 0.5}  # their L1 shares
 MODELS = [BASELINE, UNPENALIZED, *PENALTIES]
 
 N_ALPHAS = 30
-STRIDE = 8  # alphas to a step, when only the end of the path is wanted
-# With more columns than rows, the last digit costs most of the time and is noise.
-WIDE_TOLERANCE = 1e-3
 # More inner folds than give this many validation rows would hardly move alpha.
 ENOUGH_ROWS = 10_000
 # Separable classes have no unpenalized optimum, so a vanishing ridge stands in.
 VANISHING_ALPHAS = np.logspace(0, -6, 4)
+
+
+class Fit(NamedTuple):
+    """One linear model on standardized columns."""
+
+    coef: np.ndarray
+    intercept: float
+    converged: bool = True
+
+    @classmethod
+    def of(cls, path: FittedPath, position: int) -> "Fit":
+        """Take one model from a path."""
+        coef, intercept, converged, _ = path.take(position)
+        return cls(coef, float(intercept), bool(converged))
+
+    def decision(self, X: np.ndarray) -> np.ndarray:
+        """Return the predictions, which for two classes are log odds."""
+        return X @ self.coef + self.intercept
 
 
 @dataclass(frozen=True)
@@ -54,22 +67,26 @@ class Problem:
         mean, scale = (0, 1) if table.classes else (table.y.mean(), table.y.std())
         return cls(table, X, (table.y - mean) / scale, mean, scale)
 
+    @property
+    def loss(self) -> Loss:
+        """What the models minimize."""
+        return Binomial() if self.table.classes else Gaussian()
+
     def losses(self, y: np.ndarray, decision: np.ndarray) -> np.ndarray:
         """Return each row's squared error, or its log loss."""
-        return log_losses(y, decision) if self.table.classes else (y - decision) ** 2
+        return self.loss.reported * self.loss.value(y, decision)
 
     def error(self, mean_loss: np.ndarray) -> np.ndarray:
         """Turn a mean loss into what is reported: RMSE in original units, or itself."""
         return mean_loss if self.table.classes else self.y_scale * np.sqrt(mean_loss)
 
-    def path(self, model: Penalized, rows: Rows, alphas: np.ndarray) -> Iterator[Fit]:
-        """Yield the fit at each of the falling alphas."""
+    def model(self, l1_ratio: float) -> Any:
+        """Return the estimator with this L1 share. Ridge sums its loss, as usual."""
         if self.table.classes is None:
-            if self.X.shape[1] > len(self.X):
-                model = clone(model).set_params(tol=WIDE_TOLERANCE)
-            return map(Fit, *quiet_path(model, rows, alphas))
-        per_row = len(rows.y) if isinstance(model, Ridge) else 1  # Ridge sums its loss
-        return logistic_path(rows.X, rows.y, alphas / per_row, l1_share(model))
+            return ElasticNet(l1_ratio=l1_ratio) if l1_ratio else Ridge()
+        if l1_ratio:
+            return ElasticNetGLM(l1_ratio=l1_ratio, family="binomial")
+        return LogisticRegression()
 
 
 class Tuning(NamedTuple):
@@ -77,7 +94,7 @@ class Tuning(NamedTuple):
 
     alphas: np.ndarray
     losses: np.ndarray
-    path: list[Fit]
+    coefs: np.ndarray
     best: int  # the position of the chosen alpha
 
 
@@ -92,37 +109,55 @@ class Contest(NamedTuple):
 def fit_models(problem: Problem, rows: np.ndarray, *, paths: bool = False) -> Contest:
     """Choose each alpha by cross-validation within `rows`, then fit on all of them.
 
-    Without `paths`, only the chosen alphas are fitted and `tunings` is left empty.
+    Without `paths`, only the chosen alphas are fitted and the tunings have no `coefs`.
     """
     folds, validated = [], 0
     for training, validation in make_splits(problem.table, rows):
         scaler, scaled = _scale(problem, training)
-        held = Rows(
-            scaler.transform(problem.X[validation]), problem.y[validation], None
-        )
-        folds.append((scaled, held))
+        held = Rows(scaler.transform(problem.X[validation]), problem.y[validation])
+        folds.append(Fold(scaled, held))
         validated += len(validation)
         if validated >= ENOUGH_ROWS and _has_many_groups(problem.table, validation):
             break
 
     scaler, scaled = _scale(problem, rows)
     fits = {
-        BASELINE: _fit_constant(problem, scaled),
+        BASELINE: Fit(
+            np.zeros(scaled.X.shape[1]), float(problem.loss.link(scaled.y.mean()))
+        ),
         UNPENALIZED: _fit_unpenalized(problem, scaled),
     }
-    tunings = {}
-    for name, model in PENALTIES.items():
-        alphas = alpha_grid(model, scaled.X, scaled.y, N_ALPHAS)
-        losses = _validation_curve(problem, model, folds, alphas)
-        alphas, best = alphas[: len(losses)], first_lowest(losses)
-        if paths:
-            path = list(problem.path(model, scaled, alphas))
-            tunings[name], fits[name] = Tuning(alphas, losses, path, best), path[best]
-        else:
-            # Wide tables need short steps, which keep most of the columns at zero.
-            stride = STRIDE if len(rows) > problem.X.shape[1] else 1
-            *_, fits[name] = problem.path(model, scaled, alphas[best::-stride][::-1])
-    return Contest(scaler, fits, tunings)
+    # Threads go to the folds, or to the penalties when one fold is enough.
+    threads = [1, allowed_threads()]
+    per_penalty, per_fold = threads if len(folds) > 1 else threads[::-1]
+    tune = partial(_tune, problem, scaled, folds, per_fold, paths)
+    with one_blas_thread(), parallel_map(per_penalty, scaled.X) as each:
+        results = dict(zip(PENALTIES, each(tune, PENALTIES.values())))
+    fits |= {name: fit for name, (fit, _) in results.items()}
+    return Contest(
+        scaler, fits, {name: tuning for name, (_, tuning) in results.items()}
+    )
+
+
+def _tune(
+    problem: Problem,
+    rows: Rows,
+    folds: list[Fold],
+    n_threads: int,
+    with_path: bool,
+    l1_ratio: float,
+) -> tuple[Fit, Tuning]:
+    model = problem.model(l1_ratio)
+    path = model_path(model, rows)
+    curve = trace_curve(
+        model, folds, path.grid(N_ALPHAS), grow=True, n_threads=n_threads
+    )
+    # Folds of whole groups differ in size, and every row counts the same.
+    losses = np.average(-curve.scores, 0, [len(fold.validation.y) for fold in folds])
+    best = first_lowest(losses)
+    fit = Fit.of(path.solve(curve.alphas[[best]]), 0)
+    coefs = path.solve(curve.alphas, rough=True).coefs if with_path else np.empty(0)
+    return fit, Tuning(curve.alphas, losses, coefs, best)
 
 
 def first_lowest(losses: np.ndarray) -> int:
@@ -138,38 +173,13 @@ def _has_many_groups(table: Table, rows: np.ndarray) -> bool:
 def _scale(problem: Problem, rows: np.ndarray) -> tuple[Scaler, Rows]:
     X = problem.X[rows]
     scaler = Scaler.fit(X)
-    return scaler, Rows(scaler.transform(X), problem.y[rows], None)
-
-
-def _validation_curve(
-    problem: Problem,
-    model: Penalized,
-    folds: list[tuple[Rows, Rows]],
-    alphas: np.ndarray,
-) -> np.ndarray:
-    """Walk down the path in all folds at once, pooling their validation losses."""
-    y = np.concatenate([held.y for _, held in folds])
-    curve = []
-    for fits in zip(*(problem.path(model, training, alphas) for training, _ in folds)):
-        decisions = [fit.decision(held.X) for fit, (_, held) in zip(fits, folds)]
-        curve.append(problem.losses(y, np.concatenate(decisions)).mean())
-        # An overfitted logistic model is the slowest to fit, and does not recover.
-        overfitted = len(curve) - np.argmin(curve) > 4 and curve[-1] > 1.1 * min(curve)
-        if problem.table.classes and overfitted:
-            break
-    return np.array(curve)
-
-
-def _fit_constant(problem: Problem, rows: Rows) -> Fit:
-    mean = rows.y.mean()
-    return Fit(
-        np.zeros(rows.X.shape[1]), logit(mean) if problem.table.classes else mean
-    )
+    return scaler, Rows(scaler.transform(X), problem.y[rows])
 
 
 def _fit_unpenalized(problem: Problem, rows: Rows) -> Fit:
     if problem.table.classes:
-        return list(logistic_path(rows.X, rows.y, VANISHING_ALPHAS, 0))[-1]
+        path = model_path(ElasticNetGLM(l1_ratio=0, family="binomial"), rows)
+        return Fit.of(path.solve(VANISHING_ALPHAS, rough=True), -1)
     # The columns are centred. Where many solutions fit, this takes the smallest.
     coef = lstsq(rows.X, rows.y - rows.y.mean(), cond=1e-9)[0]
     return Fit(coef, rows.y.mean())

@@ -15,8 +15,7 @@ from snippets.serving import FrozenModel
 from snippets.stability import stability_selection
 from snippets.study.comparison import compare
 from snippets.study.encoding import make_encoder
-from snippets.study.fitting import Problem, Tuning, fit_models
-from snippets.study.logistic import Fit
+from snippets.study.fitting import Fit, Problem, Tuning, fit_models
 from snippets.study.progress import make_reporter
 from snippets.study.result import Study
 from snippets.study.table import Table, read_table
@@ -176,5 +175,5 @@ def _average_new_gaps(model: FrozenModel, table: Table) -> FrozenModel:
 
 
 def _tabulate_path(problem: Problem, tuning: Tuning, names: pd.Index) -> pd.DataFrame:
-    coefs = problem.y_scale * np.array([fit.coef for fit in tuning.path])
+    coefs = problem.y_scale * tuning.coefs
     return pd.DataFrame(coefs, pd.Index(tuning.alphas, name="alpha"), names)

@@ -287,3 +287,10 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
 def test_a_missing_folder_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match="nowhere does not exist"):
         export_model(Ridge().fit(np.eye(2), [0, 1]), tmp_path / "nowhere" / "m.json")
+
+
+def test_a_sparsified_model_exports():
+    X = np.random.default_rng(0).normal(size=(100, 4))
+    model = LogisticRegression().fit(X, X[:, 0] > 0).sparsify()
+    decisions = freeze(model).decision_function(pd.DataFrame(X).add_prefix("x"))
+    np.testing.assert_allclose(decisions, model.decision_function(X))

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import Lasso, MultiTaskLasso
 from sklearn.utils.estimator_checks import check_estimator
 
 from snippets.group_lasso import GroupLasso
+from snippets.paths import alpha_grid, solve_path
 
 
 def problem(seed=0, n=40):
@@ -57,6 +59,25 @@ def test_matches_the_multi_task_lasso_written_as_one_regression():
     np.testing.assert_allclose(model.coef_, expected.ravel(), atol=1e-5)
 
 
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_a_wide_weighted_path_is_optimal_in_any_units(form, unit):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(50, 1200)) * 10 ** rng.uniform(-1, 1, 1200)
+    y = unit * (X[:, :8].sum(axis=1) + rng.normal(size=50))
+    groups, weights = rng.permutation(1200) // 4, rng.uniform(0, 2, 50)
+    alphas = alpha_grid(GroupLasso(groups=groups), X, y, 12, weights)
+    path = solve_path(GroupLasso(groups=groups), form(X), y, alphas, weights)
+    assert not path.coefs[0].any() and path.coefs[1].any()
+    for alpha, w, fitted in zip(alphas, path.coefs, path.predict(X).T):
+        slopes = (weights * (y - fitted)) @ X / weights.sum() / (2 * alpha)
+        lengths = np.sqrt(np.bincount(groups, w**2))[groups]
+        np.testing.assert_allclose(
+            slopes[w != 0], w[w != 0] / lengths[w != 0], atol=1e-7
+        )
+        assert np.bincount(groups, slopes**2).max() < 1 + 1e-7
+
+
 def test_passes_the_estimator_checks():
     results = check_estimator(GroupLasso(), on_skip=None, on_fail=None)
     assert [r["check_name"] for r in results if r["status"] == "failed"] == []
@@ -64,7 +85,7 @@ def test_passes_the_estimator_checks():
 
 def test_warns_when_it_runs_out_of_steps():
     with pytest.warns(ConvergenceWarning, match="did not converge"):
-        GroupLasso(0.01, max_iter=5).fit(*problem())
+        GroupLasso(0.01, max_iter=1).fit(*problem())
 
 
 @pytest.mark.parametrize(

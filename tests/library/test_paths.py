@@ -4,12 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse
+from scipy.optimize import nnls
 from sklearn import clone
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import ElasticNet, Lasso, Ridge
+from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
 
-from snippets import paths
-from snippets.paths import alpha_grid, solve_path
+from snippets.paths import alpha_grid, ridge, solve_path
 
 TIGHT = {"tol": 1e-12, "max_iter": 1_000_000}
 MODELS = [
@@ -53,10 +53,10 @@ def test_path_equals_one_fit_per_alpha(model, n, p, seed, alphas, weighted):
     assert_path_matches_single_fits(model, X, y, alphas, weights if weighted else None)
 
 
-@pytest.mark.parametrize("dense_cells", [0, paths.DENSE_CELLS])
+@pytest.mark.parametrize("dense_cells", [0, ridge.DENSE_CELLS])
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_sparse_input_equals_dense(model, dense_cells, monkeypatch):
-    monkeypatch.setattr(paths, "DENSE_CELLS", dense_cells)
+    monkeypatch.setattr(ridge, "DENSE_CELLS", dense_cells)
     X, y, weights = make_problem()
     X[X < 1] = 0
     thin = sparse.csr_array(X)
@@ -67,7 +67,14 @@ def test_sparse_input_equals_dense(model, dense_cells, monkeypatch):
 
 def test_positive_ridge_has_no_closed_form_but_still_matches():
     X, y, weights = make_problem()
-    assert_path_matches_single_fits(Ridge(positive=True), X, y, [1, 10], weights)
+    (coef,) = solve_path(
+        Ridge(positive=True, fit_intercept=False), X, -y + 9 * X[:, 2], [10], weights
+    ).coefs
+    roots = np.sqrt(weights)
+    stacked = np.vstack([X * roots[:, None], np.sqrt(10) * np.eye(6)])
+    expected, _ = nnls(stacked, np.append((9 * X[:, 2] - y) * roots, np.zeros(6)))
+    assert 0 < np.count_nonzero(expected) < 6
+    assert_allclose(coef, expected, atol=1e-10)
 
 
 @pytest.mark.parametrize("model", MODELS[2:5], ids=repr)
@@ -96,10 +103,11 @@ def test_inputs_are_left_unchanged():
         assert_allclose(after, before)
 
 
-def test_running_out_of_passes_is_reported():
+def test_running_out_of_steps_is_reported():
     X, y, _ = make_problem()
-    with pytest.warns(ConvergenceWarning):
-        path = solve_path(Lasso(max_iter=1, tol=1e-12), X, y, [100, 0.001])
+    model = LogisticRegression(l1_ratio=1, max_iter=1)
+    with pytest.warns(ConvergenceWarning, match="alpha=0.5"):
+        path = solve_path(model, X, y > 4, [100, 0.5])
     assert path.converged.tolist() == [True, False]
 
 

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
+from sklearn.linear_model import ElasticNet, Lasso, LassoLars, LinearRegression, Ridge
 from sklearn.utils.estimator_checks import check_estimator
 
+from snippets.paths import solve_path
 from snippets.penalties import AdaptiveLasso, PenaltyFactors, RelaxedLasso
 
 EXACT = {"tol": 1e-13, "max_iter": 1_000_000}
@@ -85,7 +86,7 @@ def test_default_pilot_recovers_the_planted_features():
 @pytest.mark.parametrize("gamma", [0, 0.3, 1])
 def test_relaxed_lasso_blends_the_lasso_with_least_squares(gamma):
     X, y = problem()
-    lasso = Lasso(0.5).fit(X, y)
+    lasso = Lasso(0.5, **EXACT).fit(X, y)
     kept = X[:, lasso.coef_ != 0]
     refitted = LinearRegression().fit(kept, y).predict(kept)
     np.testing.assert_allclose(
@@ -94,13 +95,44 @@ def test_relaxed_lasso_blends_the_lasso_with_least_squares(gamma):
     )
 
 
+def test_relaxed_path_equals_one_fit_per_alpha():
+    X, y = problem()
+    alphas, model = [2, 0.5, 0.1, 0.01], RelaxedLasso(gamma=0.3)
+    for alpha, coef in zip(alphas, solve_path(model, X, y, alphas).coefs):
+        np.testing.assert_allclose(coef, model.set_params(alpha=alpha).fit(X, y).coef_)
+
+
+def test_adaptive_lasso_does_not_depend_on_the_units_of_the_features():
+    X, y = problem()
+    units = np.logspace(-4, 5, 8)
+    plain, mixed = (AdaptiveLasso(0.05).fit(X * k, y) for k in (1, units))
+    np.testing.assert_allclose(mixed.coef_ * units, plain.coef_, atol=1e-8)
+
+
+def test_a_pilot_gets_the_weights_or_is_refused():
+    X, y = problem()
+    counts = np.arange(40) % 3
+    model = AdaptiveLasso(0.1, pilot=LinearRegression())
+    repeated = model.fit(X.repeat(counts, axis=0), y.repeat(counts)).coef_
+    np.testing.assert_allclose(model.fit(X, y, counts).coef_, repeated)
+    with pytest.raises(ValueError, match="takes no sample_weight"):
+        AdaptiveLasso(pilot=LassoLars()).fit(X, y, counts)
+
+
 def test_relaxed_lasso_predicts_the_mean_when_nothing_is_selected():
     X, y = problem()
     np.testing.assert_allclose(RelaxedLasso(1e3).fit(X, y).predict(X), y.mean())
 
 
 @pytest.mark.parametrize(
-    "model", [PenaltyFactors(Ridge()), AdaptiveLasso(), RelaxedLasso()], ids=repr
+    "model",
+    [
+        PenaltyFactors(Ridge()),
+        PenaltyFactors(Lasso(0.01)),
+        AdaptiveLasso(),
+        RelaxedLasso(),
+    ],
+    ids=repr,
 )
 def test_passes_the_estimator_checks(model):
     results = check_estimator(model, on_skip=None, on_fail=None)

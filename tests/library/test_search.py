@@ -9,7 +9,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
+from sklearn.linear_model import (
+    ElasticNet,
+    Lasso,
+    LinearRegression,
+    LogisticRegression,
+    Ridge,
+)
 from sklearn.model_selection import (
     GridSearchCV,
     GroupKFold,
@@ -53,6 +59,9 @@ def assert_equals_grid_search(search, X, y, **fit_params):
     ).fit(X, y, **fit_params)
     for key in ["split0_test_score", "mean_test_score", "std_test_score"]:
         assert_allclose(search.cv_results_[key], reference.cv_results_[key], atol=1e-6)
+    assert list(search.cv_results_["params"]) == reference.cv_results_["params"]
+    ranks = [s.cv_results_["rank_test_score"] for s in (search, reference)]
+    np.testing.assert_array_equal(*ranks)
     assert search.best_params_ == reference.best_params_
     assert search.best_index_ == reference.best_index_
     assert search.best_score_ == pytest.approx(reference.best_score_)
@@ -63,6 +72,7 @@ def assert_equals_grid_search(search, X, y, **fit_params):
     [
         PathSearchCV(Ridge(), alphas=5, cv=3),
         PathSearchCV(scaled(ElasticNet()), alphas=5, l1_ratios=[0.5, 1], cv=3),
+        PathSearchCV(LogisticRegression(), alphas=5, cv=2),
     ]
 )
 def test_scikit_learn_estimator_checks(estimator, check):
@@ -103,6 +113,43 @@ def test_weights_reach_the_scaler():
     X, y = make_problem()
     search = PathSearchCV(scaled(Ridge())).fit(X, y, sample_weight=GROUPS)
     assert_allclose(search.best_estimator_[0].mean_, np.average(X, 0, GROUPS))
+
+
+def test_a_step_or_model_can_decline_the_weights():
+    X, y = make_problem()
+    with config_context(enable_metadata_routing=True):
+        scaler = StandardScaler().set_fit_request(sample_weight=False)
+        model = Ridge().set_fit_request(sample_weight=False)
+    search = PathSearchCV(make_pipeline(scaler, model), alphas=[1])
+    search.fit(X, y, sample_weight=GROUPS)
+    assert_allclose(search.best_estimator_[0].mean_, X.mean(axis=0))
+    assert_allclose(search.predict(X), scaled(Ridge()).fit(X, y).predict(X))
+
+
+def test_the_folds_own_scaling_treats_constants_as_the_scaler_does():
+    X, y = make_problem()
+    X[:, 3], X[1:, 4], X[:, 5] = 0.1, 1e6, 1e9 * X[:, 5]
+    original = X.copy()
+    search = PathSearchCV(scaled(Ridge()), alphas=ALPHAS, cv=3)
+    assert_equals_grid_search(search, X, y)
+    np.testing.assert_array_equal(X, original)
+
+
+def test_threads_do_not_change_the_result(monkeypatch):
+    monkeypatch.setattr("snippets.paths.threads.THREADED_CELLS", 0)
+    X, y = make_problem(p=20)
+    search = PathSearchCV(scaled(LogisticRegression(l1_ratio=1)))
+    one, many = (clone(search).set_params(n_jobs=k).fit(X, y > 2) for k in (1, 3))
+    np.testing.assert_equal(one.cv_results_, many.cv_results_)
+
+
+def test_the_winner_has_the_attributes_of_a_fitted_lasso():
+    X, y = make_problem()
+    frame = pd.DataFrame(X).add_prefix("x")
+    ours = PathSearchCV(Lasso(**TIGHT)).fit(frame, y).best_estimator_
+    theirs = clone(ours).fit(frame, y)
+    assert vars(ours).keys() == vars(theirs).keys()
+    assert ours.dual_gap_ == pytest.approx(theirs.dual_gap_, abs=1e-10)
 
 
 def test_messy_table_with_a_supervised_step_equals_grid_search():
@@ -205,11 +252,12 @@ def test_grid_grows_upwards_until_it_holds_the_winner():
     assert not search.at_edge_
 
 
-def test_growth_is_bounded_and_a_given_grid_never_grows():
+def test_growth_ends_at_the_unpenalized_fit_and_a_given_grid_never_grows():
     X, y = make_problem(noise=0)
     anchored = PathSearchCV(Ridge(), alphas=9).fit(X, y)
     given = PathSearchCV(Lasso(), alphas=ALPHAS).fit(X, y)
-    assert len(anchored.cv_results_["alpha"]) == 9 + 4
+    assert_allclose(anchored.predict(X), y, atol=1e-9)
+    assert len(anchored.cv_results_["alpha"]) < 20
     assert given.cv_results_["alpha"].tolist() == ALPHAS
     assert anchored.at_edge_ and given.at_edge_
 
@@ -234,9 +282,10 @@ def test_one_standard_error_rule():
 
 
 def test_a_winner_that_did_not_converge_warns():
-    search = PathSearchCV(Lasso(max_iter=1, tol=1e-12), alphas=ALPHAS)
+    X, y = make_problem()
+    search = PathSearchCV(LogisticRegression(max_iter=1), alphas=ALPHAS)
     with pytest.warns(ConvergenceWarning) as caught:
-        search.fit(*make_problem())
+        search.fit(X, y > 2)
     assert "raise the model's max_iter" in str(caught[0].message)
     assert not search.cv_results_["converged"][search.best_index_]
 
@@ -258,6 +307,9 @@ def test_a_winner_that_did_not_converge_warns():
         ({"scoring": "accurate"}, {}, "not a valid scoring value"),
         ({"scoring": ["r2"]}, {}, "one name or callable"),
         ({"scoring": lambda *_: np.nan}, {}, "not finite"),
+        ({"n_jobs": 0}, {}, "n_jobs"),
+        ({}, {"offset": GROUPS}, "Lasso takes no offset"),
+        ({"cv": [(GROUPS, [])]}, {}, "no validation rows"),
         ({"cv": []}, {}, "no folds"),
         ({"cv": GroupKFold()}, {}, "groups"),
         ({"cv": KFold()}, {"groups": GROUPS}, "both training and validation"),

@@ -1,0 +1,197 @@
+"""scikit-survival's Cox model, which that library solves and this file checks."""
+
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from snippets.paths.grid import l1_grid
+from snippets.paths.losses import Poisson
+from snippets.paths.model_path import ModelPath, warn_unconverged
+from snippets.paths.penalty import Penalty
+from snippets.paths.problem import FittedPath, Problem, Rows
+from snippets.paths.unpenalized import is_nearly_unpenalized
+
+# Coxnet's own default of 1e-7 leaves the optimality conditions off by a tenth of α.
+ROUGH_TOL, EXACT_TOL = 1e-9, 1e-12
+SLACK = 0.02  # of α, beyond which a fit is reported as unconverged
+
+
+def is_coxnet(model: Any) -> bool:
+    """Recognize the model without importing a library that may not be installed."""
+    kind = type(model)
+    return kind.__name__ == "CoxnetSurvivalAnalysis" and "sksurv" in kind.__module__
+
+
+class CoxPath(ModelPath):
+    """CoxnetSurvivalAnalysis. The intercept centres the risk score, as its own does."""
+
+    is_thread_safe = False  # it has to catch warnings
+
+    def __init__(self, model: Any, rows: Rows) -> None:
+        if rows.weights is not None:
+            raise ValueError("CoxnetSurvivalAnalysis takes no sample_weight.")
+        super().__init__(model, rows)
+        if not self.strata(model, self.rows.y).any():
+            raise ValueError("The training rows have no events: all are censored.")
+
+    @staticmethod
+    def params(alpha: float) -> dict[str, Any]:
+        return {"alphas": [alpha]}
+
+    @staticmethod
+    def strata(model: Any, y: np.ndarray) -> np.ndarray:
+        return _events_and_times(y)[0]
+
+    def problem(self) -> Problem:
+        """Return the Poisson problem that touches the Cox one at the last fit."""
+        X, y, _, _ = self.rows
+        hazard = _log_cumulative_hazard(y, X @ self.fits.coefs[-1])
+        rows = Rows(X, _events_and_times(y)[0].astype(float), None, hazard)
+        at_risk = np.isfinite(hazard).nonzero()[0]
+        return Problem(rows.take(at_risk), Poisson(), self._penalty())
+
+    def grid(self, n_alphas: int) -> np.ndarray:
+        coef = self.solve(np.array([1e100])).coefs[0]
+        penalty = self._penalty()
+        entry = penalty.entry_alphas(coef, self._descent(coef))
+        top = entry.max(where=penalty.l1 > 0, initial=0)
+        return l1_grid(top, self.rows.X.shape, n_alphas)
+
+    def solve(self, alphas: np.ndarray, *, rough: bool = False) -> FittedPath:
+        X = self.rows.X
+        coefs = np.full((len(alphas), X.shape[1]), np.nan)
+        done, length = 0, len(alphas)
+        # Coxnet ends a path wherever the loss levels off, so it may need restarting.
+        while done < len(alphas) and length > 0:
+            try:
+                is_exhausted = self._run(alphas[done : done + length], rough)
+            except ArithmeticError:  # the coefficients have run off to infinity
+                length = min(length, len(alphas) - done) // 2
+                continue
+            reached = self.model.coef_.T
+            coefs[done : done + len(reached)] = reached
+            done += len(reached)
+            if is_exhausted:
+                break
+        converged = [self._is_optimal(*pair) for pair in zip(coefs, alphas)]
+        steps = np.ones(len(alphas), dtype=int)
+        self.fits = FittedPath(
+            coefs, -coefs @ X.mean(axis=0), np.array(converged), steps
+        )
+        return self.fits
+
+    def is_nearly_unpenalized(self, margin: float) -> bool:
+        if not self.fits.converged[-1]:
+            return True  # Coxnet can go no further
+        return is_nearly_unpenalized(
+            self.problem(), self.fits.coefs[-1], np.zeros(()), margin
+        )
+
+    def held_out_losses(self, fits: FittedPath, rows: Rows) -> np.ndarray:
+        """What the rows add to the training rows' loss: alone, they are too few."""
+        own, other = fits.linear_predictor(self.rows.X), fits.linear_predictor(rows.X)
+        together = _loss(np.append(self.rows.y, rows.y), np.vstack([own, other]))
+        return (together - _loss(self.rows.y, own)) / len(rows.y)
+
+    @classmethod
+    def mean_losses(cls, model: Any, rows: Rows, z: np.ndarray) -> np.ndarray:
+        return _loss(rows.y, z) / len(z)
+
+    def load(self, fit: FittedPath, alpha: float) -> Any:
+        model = self.model.set_params(**self.params(alpha))
+        model.alphas_, model.coef_ = np.array([alpha]), fit.coefs[:, None]
+        model.offset_ = np.array([-fit.intercepts])
+        if model.fit_baseline_model:
+            from sksurv.linear_model.coxph import BreslowEstimator
+
+            risk = self.rows.X @ fit.coefs + fit.intercepts
+            baseline = BreslowEstimator().fit(risk, *_events_and_times(self.rows.y))
+            model._baseline_models = (baseline,)
+        return model
+
+    def fit(self, alpha: float) -> Any:
+        top = max(self.grid(2)[0], alpha)
+        count = 1 + int(np.ceil(8 * np.log10(top / alpha)))
+        fit = self.solve(np.geomspace(alpha, top, count)[::-1]).take(-1)
+        if np.isnan(fit.coefs).any():
+            raise ValueError(
+                f"Coxnet cannot reach alpha={alpha:.3g}. Use a larger one."
+            )
+        if not fit.converged:
+            warn_unconverged(alpha)
+        self.model.deviance_ratio_ = self.model.deviance_ratio_[-1:]
+        return self.load(fit, alpha)
+
+    def _run(self, alphas: np.ndarray, rough: bool) -> bool:
+        """Fit `model` along these alphas. Return whether it used up its passes."""
+        model, kept = self.model, self.model.get_params()
+        tol = min(model.tol, ROUGH_TOL if rough else EXACT_TOL)
+        model.set_params(
+            alphas=alphas.copy(), tol=tol, copy_X=True, fit_baseline_model=False
+        )
+        names = getattr(model, "feature_names_in_", None)
+        try:
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                model.fit(self.rows.X, self.rows.y)
+        finally:
+            model.set_params(**kept)
+            if names is not None:
+                model.feature_names_in_ = names
+        return any(warning.category is ConvergenceWarning for warning in caught)
+
+    def _penalty(self) -> Penalty:
+        X, model = self.rows.X, self.model
+        units = X.std(axis=0) * np.sqrt(len(X)) if model.normalize else 1
+        l1, l2 = model.l1_ratio * units, (1 - model.l1_ratio) * units**2
+        return Penalty(l1 * model.penalty_factor_, l2 * model.penalty_factor_)
+
+    def _descent(self, coef: np.ndarray) -> np.ndarray:
+        X, y, _, _ = self.rows
+        z = X @ coef
+        expected = np.exp(z + _log_cumulative_hazard(y, z))
+        return (_events_and_times(y)[0] - expected) @ X / len(X)
+
+    def _is_optimal(self, coef: np.ndarray, alpha: float) -> bool:
+        if np.isnan(coef).any():
+            return False
+        penalty = self._penalty().times(alpha)
+        imbalance = penalty.imbalance(coef, self._descent(coef))
+        return bool(np.all(np.abs(imbalance) <= SLACK * penalty.l1 + self._floor))
+
+    @cached_property
+    def _floor(self) -> np.ndarray:
+        return 1e-4 * self.rows.X.std(axis=0) + 1e-12 * np.abs(self.rows.X[0])
+
+
+def _events_and_times(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    names = y.dtype.names or ()
+    if len(names) != 2 or y.dtype[0].kind != "b":
+        raise ValueError(
+            "A Cox model needs y as a structured array of events and times. Make one "
+            "with sksurv.util.Surv.from_arrays(event, time)."
+        )
+    return y[names[0]], y[names[1]]
+
+
+def _log_risk_totals(times: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """Return, for each row, log Σ exp(z) over the rows that last at least as long."""
+    order = np.argsort(-times)
+    last_tie = np.searchsorted(-times[order], -times, side="right") - 1
+    return np.logaddexp.accumulate(z[order])[last_tie]
+
+
+def _loss(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """Return minus Breslow's log partial likelihood, for each column of z."""
+    events, times = _events_and_times(y)
+    return (_log_risk_totals(times, z) - z)[events].sum(axis=0)
+
+
+def _log_cumulative_hazard(y: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """Return Breslow's estimate of the baseline, at each row's own time."""
+    events, times = _events_and_times(y)
+    jumps = np.where(events, -_log_risk_totals(times, z), -np.inf)
+    return _log_risk_totals(-times, jumps)
