@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("building", "tuning", "study")
+NAMES = ("building", "tuning", "glmnet", "study")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

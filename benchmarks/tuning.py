@@ -1,8 +1,9 @@
 """Time PathSearchCV against GridSearchCV on the same candidates and folds.
 
-On Ames the scores differ by more than the solver's tolerance. Some rare categories
-are copies of each other in a training fold, so the lasso has many equally good
-solutions there, and they disagree on a few validation rows.
+GridSearchCV's solver stops at its default tolerance, so the scores differ a little. On
+Ames there is a second cause. Some rare categories are copies of each other in a
+training fold, so the lasso has many equally good solutions there, and they disagree on
+a few validation rows.
 """
 
 from collections.abc import Iterator
@@ -77,7 +78,7 @@ def compare(case: Case) -> list[str]:
         case.pipeline,
         {parameter: alphas[:N_JOBS]},
         cv=FOLDS,
-        scoring=fast.scoring,
+        scoring="neg_mean_squared_error",
         n_jobs=N_JOBS,
     )
     slow.fit(case.X, case.y)  # so that starting the workers is not counted

@@ -9,6 +9,7 @@ from textwrap import dedent, indent
 from typing import Any
 
 _SECTION = re.compile(r"^(\w[\w ]*)\n-{3,}\n", re.MULTILINE)
+_FUNCTION = re.compile(r"<function (\w+) at \w+>")  # as a default value
 _LISTS = ("Parameters", "Attributes", "Returns", "Raises")
 
 
@@ -51,7 +52,7 @@ def _entry(item: Callable[..., Any], name: str) -> str:
         for parameter in inspect.signature(item).parameters.values()
         if parameter.name != "self" and not parameter.name.startswith("_")
     ]
-    call = name + str(inspect.Signature(parameters))
+    call = name + _FUNCTION.sub(r"\1", str(inspect.Signature(parameters)))
     summary, *sections = _SECTION.split(inspect.cleandoc(item.__doc__))
     parts = [f"```{{.python .signature}}\n{call}\n```", _prose(summary)]
     for title, body in zip(sections[::2], sections[1::2]):

@@ -8,10 +8,11 @@ describe(run_study, Study)
 # --8<-- [end:study]
 
 # --8<-- [start:tuning]
-from snippets.paths import alpha_grid, solve_path
-from snippets.search import PathSearchCV
+from snippets.glm import ElasticNetGLM
+from snippets.paths import FittedPath, alpha_grid, solve_path
+from snippets.search import PathSearchCV, default_score
 
-describe(PathSearchCV, alpha_grid, solve_path)
+describe(PathSearchCV, default_score, alpha_grid, solve_path, FittedPath, ElasticNetGLM)
 # --8<-- [end:tuning]
 
 # --8<-- [start:selection]

@@ -174,15 +174,17 @@ assert locked_r2 < 0.1, "the strongest brake explains almost nothing"
 # --8<-- [end:check_ridge_sweep]
 
 # --8<-- [start:lasso_sweep]
-from sklearn.linear_model import Lasso, lasso_path
+from sklearn.linear_model import Lasso
 
-lasso = PathSearchCV(expanded(Lasso(max_iter=100_000)), scoring="r2")
+from snippets.paths import solve_path
+
+lasso = PathSearchCV(expanded(Lasso()), scoring="r2")
 lasso.fit(X, y, groups=cells)
 lasso_curve = pd.DataFrame(lasso.cv_results_).set_index("alpha")
 
 Z = lasso.best_estimator_[:-1].transform(X)  # the 35 standardized columns
-_, path, _ = lasso_path(Z, y - y.mean(), alphas=lasso_curve.index, max_iter=100_000)
-lasso_curve["kept"] = np.count_nonzero(path, axis=0)
+path = solve_path(Lasso(), Z, y, lasso_curve.index)
+lasso_curve["kept"] = np.count_nonzero(path.coefs, axis=1)
 # --8<-- [end:lasso_sweep]
 
 # --8<-- [start:lasso_figure]

@@ -46,12 +46,11 @@ assert neighbours > 0.98, "neighbouring channels are near copies"
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 from sklearn.model_selection import StratifiedKFold
 
-effort = {"tol": 1e-3, "max_iter": 20_000}
 methods = {
     "Least squares": LinearRegression(),
     "Ridge": Ridge(),
-    "Elastic net": ElasticNet(l1_ratio=0.5, **effort),
-    "Lasso": Lasso(**effort),
+    "Elastic net": ElasticNet(l1_ratio=0.5),
+    "Lasso": Lasso(),
 }
 deal = StratifiedKFold(4, shuffle=True, random_state=0)
 quarters = {name: list(deal.split(X, y)) for name, (X, y, _) in problems.items()}
@@ -257,19 +256,20 @@ assert abs(logistic_auc - linear_auc) < 0.015, "the two losses rank about equall
 
 # --8<-- [start:exercise_noise]
 X, y, _ = problems["Spectra"]
-padded = np.hstack([X, np.random.default_rng(0).normal(size=(len(X), 2000))])
-noisy = pd.DataFrame()
-for method in ("Ridge", "Lasso"):
-    model = make_pipeline(StandardScaler(), methods[method])
-    for run, (test, train) in enumerate(quarters["Spectra"], start=1):
+rng, results = np.random.default_rng(0), []
+for _, (test, train) in product(range(3), quarters["Spectra"]):
+    padded = np.hstack([X, rng.normal(size=(len(X), 2000))])
+    for method in ("Ridge", "Lasso"):
+        model = make_pipeline(StandardScaler(), methods[method])
         search = PathSearchCV(model, alphas=10, cv=3).fit(padded[train], y[train])
-        auc = roc_auc_score(y[test], search.predict(padded[test]))
-        noisy.loc[method, f"Run {run}"] = auc
-noisy.round(3)
+        results.append((method, roc_auc_score(y[test], search.predict(padded[test]))))
+aucs = pd.DataFrame(results).groupby(0, sort=False)[1]
+noisy = pd.DataFrame({"Mean AUC": aucs.mean(), "Worst AUC": aucs.min()})
+noisy.rename_axis(None).round(3)
 # --8<-- [end:exercise_noise]
 
 # --8<-- [start:check_noise]
-ridge_errors, lasso_errors = 1 - noisy.mean(axis=1)
+ridge_errors, lasso_errors = 1 - noisy["Mean AUC"]
 assert lasso_errors < 0.7 * ridge_errors, "among noise the lasso ranks better"
 # --8<-- [end:check_noise]
 

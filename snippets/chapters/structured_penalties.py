@@ -78,6 +78,22 @@ assert shrunk < 0.85, "the lasso shrinks the coefficient"
 assert abs(protected - 1) < 0.12, "a factor of zero removes the shrinkage"
 # --8<-- [end:check_unpenalized]
 
+# --8<-- [start:free_by_hand]
+X, y = samples[0]
+free = np.column_stack([np.ones(len(y)), X[:, 0]])
+explained = free @ np.linalg.pinv(free)  # times a column, gives its least-squares fit
+others = X[:, 1:]
+
+rest = Lasso(0.25, tol=1e-10).fit(others - explained @ others, y - explained @ y).coef_
+_, first = np.linalg.lstsq(free, y - others @ rest)[0]
+# --8<-- [end:free_by_hand]
+
+# --8<-- [start:check_free_by_hand]
+assert np.allclose([first, *rest], fits["Factor zero"].fit(X, y).coef_, atol=1e-7), (
+    "the derivation gives the coefficients of PenaltyFactors"
+)
+# --8<-- [end:check_free_by_hand]
+
 # --8<-- [start:groups]
 from snippets.group_lasso import GroupLasso
 

@@ -259,8 +259,9 @@ assert by_mix.alpha_ > by_row.alpha_ and by_mix.best_score_ < by_row.best_score_
 from sklearn.model_selection import GridSearchCV
 
 fast = pd.DataFrame(by_mix.cv_results_)[::10]
+mse = "neg_mean_squared_error"
 some = {"ridge__alpha": fast["alpha"].to_list()}
-slow = GridSearchCV(cubic, some, cv=GroupKFold(5), scoring=by_mix.scoring, refit=False)
+slow = GridSearchCV(cubic, some, cv=GroupKFold(5), scoring=mse, refit=False)
 slow.fit(recipes, strength, groups=mixes)
 
 both = pd.DataFrame({"α": [f"{alpha:,.1f}" for alpha in fast["alpha"]]})
@@ -272,6 +273,29 @@ both.round(4)
 # --8<-- [start:check_same_scores]
 assert np.allclose(both.iloc[:, 1], both.iloc[:, 2]), "both give the same scores"
 # --8<-- [end:check_same_scores]
+
+# --8<-- [start:dominant]
+from sklearn.linear_model import Lasso, LassoCV
+from sklearn.metrics import root_mean_squared_error
+
+searches = {"LassoCV": LassoCV(), "PathSearchCV": PathSearchCV(Lasso())}
+dominance = pd.DataFrame(0.0, [1, 100, 10_000, 1_000_000], list(searches))
+for seed in range(5):
+    draws = np.random.default_rng(seed)
+    X, noise = draws.normal(size=(1200, 20)), draws.normal(0, 0.3, 1200)
+    for first in dominance.index:
+        y = X[:, :5] @ [first, 1, 1, 1, 1] + noise
+        for name, search in searches.items():
+            guess = search.fit(X[:200], y[:200]).predict(X[200:])
+            dominance.loc[first, name] += root_mean_squared_error(y[200:], guess) / 5
+dominance.rename("{:,}".format).rename_axis("First coefficient").round(2)
+# --8<-- [end:dominant]
+
+# --8<-- [start:check_dominant]
+assert dominance.iloc[0].max() < 0.33, "with equal effects both reach the noise"
+assert (dominance["PathSearchCV"] < 0.33).all(), "the search always reaches it"
+assert (dominance["LassoCV"].iloc[2:] > 2).all(), "LassoCV loses the four small effects"
+# --8<-- [end:check_dominant]
 
 # --8<-- [start:winners]
 from sklearn.linear_model import RidgeCV
@@ -330,8 +354,6 @@ assert abs(honest_mse - tuned_mse) < 1.5 * honest_se, "the two agree within the 
 # --8<-- [end:check_nested_groups]
 
 # --8<-- [start:signs]
-from sklearn.linear_model import Lasso
-
 loans = pd.DataFrame(rng.normal(size=(2000, 2)), columns=["Education", "Debt"])
 loss = loans["Debt"] - 0.5 * loans["Education"] + rng.normal(size=2000)
 loans["Reminders"] = loss - loans["Education"] + 0.3 * rng.normal(size=2000)

@@ -52,3 +52,6 @@
 "Debt": "负债"
 "Reminders": "催款函"
 "left out": "未使用"
+"First coefficient": "第一个系数"
+"LassoCV": "LassoCV"
+"PathSearchCV": "PathSearchCV"
