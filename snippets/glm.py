@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
@@ -17,6 +16,7 @@ from snippets.paths.checks import (
     check_weights,
 )
 from snippets.paths.estimator import PathRegressor
+from snippets.paths.hessian import dense
 from snippets.paths.losses import Binomial, Gamma, Gaussian, Loss, Poisson
 from snippets.paths.model_path import ModelPath
 from snippets.paths.penalty import Penalty
@@ -54,11 +54,7 @@ class _GLMPath(ModelPath):
     def problem(self) -> Problem:
         model, p = self.model, self.rows.X.shape[1]
         loss, y = self.loss(model), self.encode(model, self.rows.y)
-        if (
-            not y.any()
-            and model.family != "gaussian"
-            or (model.family == "binomial" and y.min() == 1)
-        ):
+        if _has_no_finite_fit(model.family, y.mean()):
             raise ValueError(
                 f"y is always {y[0]:g}, so the {model.family} family has no finite "
                 "fit. It needs rows with another outcome."
@@ -96,8 +92,7 @@ class _GLMPath(ModelPath):
             is_free &= (self.model.coef_ != penalty.bounds).all(axis=0)
         if self.model.family in ("gaussian", "gamma") or is_informative.all():
             return False
-        design = problem.design(is_free.nonzero()[0])
-        design = design.toarray() if sparse.issparse(design) else design
+        design = dense(problem.design(is_free.nonzero()[0]))
         design /= np.abs(design).max(axis=0).clip(min=1e-300)
         rank = np.linalg.matrix_rank
         return not is_informative.any() or rank(design[is_informative]) < rank(design)
@@ -207,8 +202,8 @@ class ElasticNetGLM(PathRegressor):
         z = self._linear_predictor(X, offset)
         target = check_vector(np.ravel(y), "y", len(z))
         rows = Rows(None, target, check_weights(sample_weight, len(z)))
-        if offset is None:
-            mean = np.average(target, weights=rows.weights)
+        mean = np.average(target, weights=rows.weights)
+        if offset is None or _has_no_finite_fit(self.family, mean):
             constant = np.full(len(z), _GLMPath.loss(self).link(mean))
         else:
             nothing, null = np.zeros((len(z), 1)), ElasticNetGLM(family=self.family)
@@ -236,6 +231,11 @@ class ElasticNetGLM(PathRegressor):
                 "This model was fitted without an offset, so it takes none."
             )
         return z if offset is None else z + check_offset(offset, len(z))
+
+
+def _has_no_finite_fit(family: str, mean: float) -> bool:
+    """Whether a target with this mean would need an infinite intercept."""
+    return (family, mean) in [("poisson", 0), ("binomial", 0), ("binomial", 1)]
 
 
 def _bounds(model: ElasticNetGLM, factors: np.ndarray) -> np.ndarray | None:

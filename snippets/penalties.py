@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import Lasso, Ridge, RidgeCV
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import Tags
 from sklearn.utils.validation import has_fit_parameter
 
 from snippets.paths.checks import check_factors, check_number
@@ -66,25 +67,44 @@ class PenaltyFactors(PathRegressor):
         self.estimator = estimator
         self.factors = factors
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.regressor_tags.poor_score = True  # it depends on the estimator's alpha
+        return tags
+
 
 class _AdaptivePath(ModelPath):
     def problem(self) -> Problem:
         model = self.model
         gamma = check_number(model.gamma, "gamma")
-        X, y, weights, _ = rows = self.rows._replace(y=self.encode(model, self.rows.y))
-        if len(y) < 2:
+        rows = self.rows._replace(y=self.encode(model, self.rows.y))
+        if len(rows.y) < 2:
             raise ValueError("The pilot fit needs more than 1 sample")
-        if model.pilot is None:
-            pilot = _default_pilot(rows)
-        elif weights is None:
-            pilot = clone(model.pilot).fit(X, y).coef_
-        elif has_fit_parameter(model.pilot, "sample_weight"):
-            pilot = clone(model.pilot).fit(X, y, sample_weight=weights).coef_
-        else:
-            raise ValueError(f"The pilot {model.pilot} takes no sample_weight.")
+        pilot = (
+            _default_pilot(rows)
+            if model.pilot is None
+            else _fit_pilot(model.pilot, rows)
+        )
         with np.errstate(divide="ignore", over="ignore"):
-            factors = 1 / np.abs(np.ravel(pilot)) ** gamma
+            factors = 1 / np.abs(pilot) ** gamma
         return _lasso_problem(model, rows, factors)
+
+
+def _fit_pilot(pilot: Any, rows: Rows) -> np.ndarray:
+    """Return the coefficients of the user's pilot, if they belong to these columns."""
+    X, y, weights, _ = rows
+    if weights is not None and not has_fit_parameter(pilot, "sample_weight"):
+        raise ValueError(f"The pilot {pilot} takes no sample_weight.")
+    options = {} if weights is None else {"sample_weight": weights}
+    pilot = clone(pilot).fit(X, y, **options)
+    coef, predictions = np.ravel(getattr(pilot, "coef_", [])), pilot.predict(X)
+    slack = 1e-4 * np.ptp(predictions) + 1e-6 * np.abs(predictions).max()
+    if len(coef) != X.shape[1] or np.ptp(predictions - X @ coef) > slack:
+        raise ValueError(
+            "The pilot must be a linear model whose coef_ goes with the features as "
+            "they are passed. Put any scaler in front of AdaptiveLasso instead."
+        )
+    return coef
 
 
 def _default_pilot(rows: Rows) -> np.ndarray:

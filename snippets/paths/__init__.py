@@ -5,7 +5,8 @@ Each file builds on those before it:
 - `losses`, `penalty` and `problem` say what is minimized.
 - `hessian`, `quadratic` and `objective` take one step.
 - `newton` and `groups` reach the minimum at one α.
-- `solver` and `ridge` follow it as α falls, from `grid` down to `unpenalized`.
+- `screening`, `solver` and `ridge` follow it as α falls.
+- `grid` says where that starts, and `unpenalized` where it ends.
 - `model_path` links that to an estimator. `scikit_learn`, `cox` and `estimator` do so
   for each kind, and `models` picks the right one.
 """

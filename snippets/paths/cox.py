@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from sklearn import clone
 from sklearn.exceptions import ConvergenceWarning
 
-from snippets.paths.grid import l1_grid
+from snippets.paths.checks import check_factors
+from snippets.paths.grid import falling_grid
 from snippets.paths.losses import Poisson
 from snippets.paths.model_path import ModelPath, warn_unconverged
 from snippets.paths.penalty import Penalty
@@ -45,6 +47,9 @@ class CoxPath(ModelPath):
     def strata(model: Any, y: np.ndarray) -> np.ndarray:
         return _events_and_times(y)[0]
 
+    def can_fit_anything(self) -> bool:
+        return True
+
     def problem(self) -> Problem:
         """Return the Poisson problem that touches the Cox one at the last fit."""
         X, y, _, _ = self.rows
@@ -58,7 +63,9 @@ class CoxPath(ModelPath):
         penalty = self._penalty()
         entry = penalty.entry_alphas(coef, self._descent(coef))
         top = entry.max(where=penalty.l1 > 0, initial=0)
-        return l1_grid(top, self.rows.X.shape, n_alphas)
+        # With few events, small alphas overfit badly and take Coxnet very long.
+        n_events = self.strata(self.model, self.rows.y).sum()
+        return falling_grid(top, 3 if n_events > 10 * len(coef) else 1, n_alphas)
 
     def solve(self, alphas: np.ndarray, *, rough: bool = False) -> FittedPath:
         X = self.rows.X
@@ -67,20 +74,16 @@ class CoxPath(ModelPath):
         # Coxnet ends a path wherever the loss levels off, so it may need restarting.
         while done < len(alphas) and length > 0:
             try:
-                is_exhausted = self._run(alphas[done : done + length], rough)
+                reached, is_exhausted = self._run(alphas[done : done + length], rough)
             except ArithmeticError:  # the coefficients have run off to infinity
                 length = min(length, len(alphas) - done) // 2
                 continue
-            reached = self.model.coef_.T
             coefs[done : done + len(reached)] = reached
             done += len(reached)
             if is_exhausted:
                 break
         converged = [self._is_optimal(*pair) for pair in zip(coefs, alphas)]
-        steps = np.ones(len(alphas), dtype=int)
-        self.fits = FittedPath(
-            coefs, -coefs @ X.mean(axis=0), np.array(converged), steps
-        )
+        self.fits = FittedPath(coefs, -coefs @ X.mean(axis=0), np.array(converged))
         return self.fits
 
     def is_nearly_unpenalized(self, margin: float) -> bool:
@@ -122,32 +125,44 @@ class CoxPath(ModelPath):
             )
         if not fit.converged:
             warn_unconverged(alpha)
-        self.model.deviance_ratio_ = self.model.deviance_ratio_[-1:]
+        self.model.deviance_ratio_ = self._last_run.deviance_ratio_[-1:]
+        self.model.alpha_min_ratio_ = self._last_run.alpha_min_ratio_
+        self.model.penalty_factor_ = self._factors
         return self.load(fit, alpha)
 
-    def _run(self, alphas: np.ndarray, rough: bool) -> bool:
-        """Fit `model` along these alphas. Return whether it used up its passes."""
-        model, kept = self.model, self.model.get_params()
-        tol = min(model.tol, ROUGH_TOL if rough else EXACT_TOL)
-        model.set_params(
-            alphas=alphas.copy(), tol=tol, copy_X=True, fit_baseline_model=False
+    def _run(self, alphas: np.ndarray, rough: bool) -> tuple[np.ndarray, bool]:
+        """Return the coefficients that Coxnet reaches, and whether it gave up."""
+        X, y, _, _ = self.rows
+        model, units = self.model, np.ones(X.shape[1])
+        # Coxnet falters on mixed scales. A lasso can move them into its factors.
+        if model.l1_ratio == 1 and not model.normalize:
+            units = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+        factors = self._factors / units
+        self._last_run = clone(model).set_params(
+            alphas=alphas * factors.mean(),  # it rescales the factors to average one
+            penalty_factor=factors,
+            tol=min(model.tol, ROUGH_TOL if rough else EXACT_TOL),
+            fit_baseline_model=False,
         )
-        names = getattr(model, "feature_names_in_", None)
-        try:
-            with warnings.catch_warnings(record=True) as caught:
-                warnings.simplefilter("always")
-                model.fit(self.rows.X, self.rows.y)
-        finally:
-            model.set_params(**kept)
-            if names is not None:
-                model.feature_names_in_ = names
-        return any(warning.category is ConvergenceWarning for warning in caught)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self._last_run.fit(X / units, y)
+        is_exhausted = any(entry.category is ConvergenceWarning for entry in caught)
+        return self._last_run.coef_.T / units, is_exhausted
+
+    @cached_property
+    def _factors(self) -> np.ndarray:
+        given = self.model.penalty_factor
+        factors = check_factors(given, "penalty_factor", self.rows.X.shape[1])
+        if not 0 < factors.mean() < np.inf:
+            raise ValueError("penalty_factor must be finite, and not all zero.")
+        return factors / factors.mean()
 
     def _penalty(self) -> Penalty:
         X, model = self.rows.X, self.model
         units = X.std(axis=0) * np.sqrt(len(X)) if model.normalize else 1
         l1, l2 = model.l1_ratio * units, (1 - model.l1_ratio) * units**2
-        return Penalty(l1 * model.penalty_factor_, l2 * model.penalty_factor_)
+        return Penalty(l1 * self._factors, l2 * self._factors)
 
     def _descent(self, coef: np.ndarray) -> np.ndarray:
         X, y, _, _ = self.rows
@@ -164,7 +179,7 @@ class CoxPath(ModelPath):
 
     @cached_property
     def _floor(self) -> np.ndarray:
-        return 1e-4 * self.rows.X.std(axis=0) + 1e-12 * np.abs(self.rows.X[0])
+        return 1e-3 * self.rows.X.std(axis=0) + 1e-12 * np.abs(self.rows.X[0])
 
 
 def _events_and_times(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -174,7 +189,7 @@ def _events_and_times(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             "A Cox model needs y as a structured array of events and times. Make one "
             "with sksurv.util.Surv.from_arrays(event, time)."
         )
-    return y[names[0]], y[names[1]]
+    return y[names[0]], y[names[1]].astype(float)
 
 
 def _log_risk_totals(times: np.ndarray, z: np.ndarray) -> np.ndarray:

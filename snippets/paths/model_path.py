@@ -18,7 +18,7 @@ from snippets.paths.checks import (
     is_clean_matrix,
 )
 from snippets.paths.grid import first_grid
-from snippets.paths.losses import Gaussian, Loss
+from snippets.paths.losses import Gaussian, LogLoss, Loss
 from snippets.paths.problem import FittedPath, Problem, Rows
 from snippets.paths.ridge import make_solver
 from snippets.paths.solver import Solver
@@ -108,6 +108,11 @@ class ModelPath(ABC):
         margin /= problem.loss.reported
         return is_nearly_unpenalized(problem, coef, intercept, margin)
 
+    def can_fit_anything(self) -> bool:
+        """Whether, with no penalty, even noise might be fitted perfectly."""
+        n, p = self.rows.X.shape
+        return p >= n or isinstance(self.loss(self.model), LogLoss)
+
     def held_out_losses(self, fits: FittedPath, rows: Rows) -> np.ndarray:
         """Return each fit's mean loss on other rows, whose features are checked."""
         z = fits.linear_predictor(rows.X, rows.offset)
@@ -123,7 +128,7 @@ class ModelPath(ABC):
         """Make `model` the fitted estimator that one entry of a path describes."""
         self.model.set_params(**self.params(alpha))
         self.model.coef_, self.model.intercept_ = fit.coefs, float(fit.intercepts)
-        self.model.n_iter_ = max(int(fit.steps), 1)
+        self.model.n_iter_ = max(self.solver.n_steps, 1)
         return self.model
 
     def fit(self, alpha: float) -> Any:

@@ -51,9 +51,10 @@ def alpha_grid(
 
     With an L1 share, the grid starts at the smallest alpha that zeroes every
     penalized coefficient and falls by three decades, or two with more features than
-    rows. Without one, it starts at ten times the loss's total curvature, where almost
-    nothing of the fit is left, and falls by eight decades. `PathSearchCV` starts from
-    this grid, and goes further when it has to.
+    rows, or one for a Cox model with under ten events per feature. Without an L1
+    share, it starts at ten times the loss's total curvature, where almost nothing of
+    the fit is left, and falls by eight decades. `PathSearchCV` starts from this grid,
+    and goes further when it has to.
 
     Parameters
     ----------

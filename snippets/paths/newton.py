@@ -10,6 +10,7 @@ from snippets.paths.quadratic import active_set_step
 
 SLOW = 4  # steps, after which the curvature is suspect
 MAX_HALVINGS = 60
+LONGEST_RETRY = 20  # in the linear predictor, once a step has been refused
 
 
 class Point(NamedTuple):
@@ -39,15 +40,14 @@ class Newton:
     def __init__(self, objective: Objective, penalty: Penalty, tol: float) -> None:
         self.f, self.unit_penalty, self.tol = objective, penalty, tol
         self.is_smooth = penalty.l1 == 0
+        self._unlimited = np.where(self.is_smooth, np.inf, 0)
         self.is_lasso = not penalty.l2.any() and not self.is_smooth.all()
-        self._rounding: np.ndarray | None = None
 
     def minimize(
         self, alpha: float, max_steps: int, guess: Point | None = None
     ) -> tuple[bool, int]:
         """Return whether the optimality conditions were met, and the steps taken."""
-        f, step = self.f, 0
-        self.alpha = alpha
+        f, step, is_stuck = self.f, 0, False
         self.penalty = penalty = self.unit_penalty.times(alpha)
         f.refresh()
         slack = self._slack()
@@ -62,14 +62,14 @@ class Newton:
             if step >= max_steps:
                 return False, step
             step += 1
-            if step % SLOW == 0 or guess is None:
-                f.refresh(force=step % SLOW == 0)
+            is_suspect = is_stuck or step % SLOW == 0
+            if is_suspect or guess is None:
+                f.refresh(force=is_suspect)
                 slack = self._slack()
             target = self._step(f.w, imbalance, ~is_met)
-            if not self._go_downhill(target, MAX_HALVINGS, is_trusted=step < SLOW):
-                if step % SLOW == 0:
-                    return False, step
-                step += -(step + 1) % SLOW
+            is_stuck = not self._go_downhill(target, MAX_HALVINGS, step < SLOW)
+            if is_stuck and is_suspect:
+                return False, step
 
     def _slack(self) -> np.ndarray:
         """Return the imbalance that counts as none: a share of α, above rounding.
@@ -77,12 +77,10 @@ class Newton:
         Where there is no L1 part, or a very strong one, the noise sets the scale.
         """
         f = self.f
-        if self._rounding is not f.rounding:
-            self._rounding = f.rounding
-            self._cap = np.where(self.is_smooth | (not f.is_exact), f.noise, np.inf)
-            self._l1 = np.where(self.is_smooth, np.inf, self.unit_penalty.l1)
-            self._varies = f.sizes > 0
-        return self.tol * np.fmin(self.alpha * self._l1, self._cap) + f.rounding
+        if f.is_exact:
+            return self.tol * self.penalty.l1 + f.rounding
+        scale = np.minimum(self.penalty.l1 + self._unlimited, f.noise)
+        return self.tol * scale + f.rounding
 
     def _try_guess(self, guess: Point, slack: np.ndarray) -> None:
         """Take the first step from a predicted point, without evaluating it."""
@@ -105,10 +103,8 @@ class Newton:
         active = np.logical_or(w, self.is_smooth)
         if bounds is not None:
             active &= (w != bounds).all(axis=0)
-        moving, n_active = (
-            (active | is_unmet) & self._varies,
-            int(np.count_nonzero(active)),
-        )
+        moving = np.logical_and(active | is_unmet, f.sizes)  # a constant never moves
+        n_active = int(np.count_nonzero(active))
         # Many newcomers mostly push each other out, and a lasso keeps at most n.
         room = n_active + 10
         if self.is_lasso:
@@ -128,7 +124,8 @@ class Newton:
         w, z, descent = f.w, f.z, f.descent
         for _ in range(tries):
             f.move(target)
-            is_short = np.count_nonzero(np.abs(f.z - z) < 0.5) == z.size
+            distance = np.abs(f.z - z).max()
+            is_short = distance < 0.5
             if is_short and is_trusted:  # a few such steps can do no lasting harm
                 return True
             change = target - w
@@ -139,6 +136,7 @@ class Newton:
             cost = penalty.l1.dot(np.abs(target) - np.abs(w))
             if gain >= cost + (penalty.l2 * change).dot(target + w) / 2:
                 return True
-            target = w + change / 2
+            # Where the loss is almost flat, Newton's step is absurdly long.
+            target = w + change * np.fmin(0.5, LONGEST_RETRY / distance)
         f.move(w)
         return False

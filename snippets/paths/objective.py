@@ -102,7 +102,7 @@ class Objective:
         self.descent = self._row_descent = descent.ravel()
 
     def _measure_curvature(self) -> None:
-        curvature = self.loss.curvature(self.y, self.z)
+        curvature = self.loss.curvature(self.y, self.z) + 1e-100  # never underflows
         hessian: Hessian
         if curvature.ndim == 1:
             hessian = Hessian(self.X, self.shares * curvature)
@@ -120,7 +120,7 @@ class Objective:
         if isinstance(self.loss, LogLoss):
             terms += 0.05  # 1 − p is imprecise however small it is
         self.rounding = ROUNDING * terms * self.sizes
-        self.noise = (0 if self.is_exact else 0.1 * spread) * self.sizes
+        self.noise = 0.1 * spread * self.sizes
 
 
 def _product(X: Any) -> Callable[[np.ndarray], np.ndarray]:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-HUGE = 1e300  # times a coefficient, this outweighs any slope
+HUGE = 1e200  # times a coefficient, this outweighs any slope
 
 
 @dataclass(slots=True)

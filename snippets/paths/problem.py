@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import _safe_indexing, check_array
 
+from snippets.paths.hessian import dense
 from snippets.paths.losses import Loss
 from snippets.paths.penalty import Penalty
 
@@ -65,14 +66,11 @@ class FittedPath(NamedTuple):
         The intercepts, likewise.
     converged : ndarray of shape (n_alphas,)
         False where the optimality conditions were not met.
-    steps : ndarray of shape (n_alphas,)
-        How many steps the solver took.
     """
 
     coefs: np.ndarray
     intercepts: np.ndarray
     converged: np.ndarray
-    steps: np.ndarray
 
     def predict(self, X: Any) -> np.ndarray:
         """Return Xw + b, of shape (n_rows, n_alphas)."""
@@ -114,8 +112,12 @@ class Problem:
         if not self.fit_intercept:
             return np.zeros(X.shape[1])
         means, first = self.shares @ X, X[[0]].sum(axis=0)
-        # A constant column must become zero, and not a multiple of the intercept's.
-        means = np.where(np.abs(means - first) <= 1e-11 * np.abs(first), first, means)
+        # Measured from its first value, a constant column becomes exactly zero.
+        level = np.flatnonzero(np.abs(means - first) < 1e-6 * np.abs(first))
+        if len(level):
+            means[level] = first[level] + self.shares @ (
+                dense(X[:, level]) - first[level]
+            )
         if sparse.issparse(X):
             # Only a mostly full column can be nearly parallel to the intercept.
             means[2 * means**2 < self.shares @ X.power(2)] = 0

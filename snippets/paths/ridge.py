@@ -65,8 +65,9 @@ class _ClosedForm(Solver):
         values, along, factors = self._spectrum
         shrunk = along * values / (values**2 + alphas[:, None])
         coefs = reduce(np.dot, factors, shrunk) / np.sqrt(problem.penalty.l2)
-        ones = np.ones(len(alphas), dtype=int)
-        return FittedPath(coefs, mean - coefs @ problem.means, ones > 0, ones)
+        return FittedPath(
+            coefs, mean - coefs @ problem.means, np.ones(len(alphas), dtype=bool)
+        )
 
 
 class _RowSpace(Solver):

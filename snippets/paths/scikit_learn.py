@@ -134,7 +134,7 @@ class LogisticPath(_ScikitLearnPath):
         )
 
     def solve(self, alphas: np.ndarray, *, rough: bool = False) -> FittedPath:
-        coefs, intercepts, *rest = super().solve(alphas, rough=rough)
+        coefs, intercepts, converged = super().solve(alphas, rough=rough)
         if self._has_constant:
             coefs, intercepts = (
                 coefs[:, :-1],
@@ -142,11 +142,11 @@ class LogisticPath(_ScikitLearnPath):
             )
         if intercepts.ndim > 1:  # adding the same to every class changes nothing
             intercepts = intercepts - intercepts.mean(axis=1, keepdims=True)
-        return FittedPath(coefs, intercepts, *rest)
+        return FittedPath(coefs, intercepts, converged)
 
     def load(self, fit: FittedPath, alpha: float) -> Any:
         model = self.model.set_params(**self.params(alpha))
         model.coef_ = np.atleast_2d(fit.coefs.T)
         model.intercept_ = np.atleast_1d(fit.intercepts)
-        model.n_iter_ = np.array([max(fit.steps, 1)])
+        model.n_iter_ = np.array([max(self.solver.n_steps, 1)])
         return model

@@ -1,4 +1,6 @@
-"""Follow a problem's solution as α falls, on its likely columns only."""
+"""Follow a problem's solution as α falls."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
@@ -8,37 +10,50 @@ from snippets.paths.losses import Gaussian
 from snippets.paths.newton import Newton, Point, extrapolate
 from snippets.paths.objective import Objective
 from snippets.paths.problem import EXACT, ROUGH, FittedPath, Problem
+from snippets.paths.screening import (
+    SMALL_CELLS,
+    check_unused,
+    entry_alphas,
+    in_use,
+    likely_columns,
+)
 
 ALPHAS_PER_BLOCK, BLOCK_FALL = 8, 0.3  # a block of alphas shares its columns
 LONGEST_FALL = 0.5  # from one α to the next; wider gaps get stepping stones
-MIN_COLUMNS, LIKELY = 150, 0.8
-SMALL_CELLS = 50_000  # a table this small gains nothing from any economy
+MAX_STONES = 40
 SINGLE_STEPS = 12  # allowed in single precision, before double takes over
 
 
 class Solver:
     """Solves a problem at falling alphas, each time going on from the last.
 
-    A zero is optimal while the loss's slope in it stays within its L1 strength. Each
-    block of alphas is solved on the columns that are expected to pass that limit,
-    then checked against all the others, and solved again if any was missed.
+    Each block of alphas is solved on its likely columns, and again if one was missed.
+    Fits that are only scored use single precision, for as long as that is fine enough.
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem = self._levelled = problem
+        self._level = 0.0  # left in the target, it would add to the rounding error
+        if isinstance(problem.loss, Gaussian) and problem.fit_intercept:
+            self._level = float(problem.shares @ problem.rows.y)
+            rows = problem.rows._replace(y=problem.rows.y - self._level)
+            self._levelled = replace(problem, rows=rows)
+        self.n_steps = 1  # at the last α
         self._trail: list[Point] = []  # the last two solutions, over all columns
         self._single_works = not sparse.issparse(problem.rows.X)
 
     @np.errstate(all="ignore")
     def top_alpha(self) -> float:
         """Return the smallest α at which the L1 part holds all that it can at zero."""
-        problem, penalty = self.problem, self.problem.penalty
+        problem, penalty = self._levelled, self._levelled.penalty
         y, is_penalized = problem.rows.y, penalty.l1 + penalty.l2 > 0
         w = np.zeros((1 + len(is_penalized), *y.shape[1:]))
         w[1:].T[:] = penalty.clip(np.zeros(len(is_penalized)))
         if problem.fit_intercept:
             w[0] = problem.loss.link(problem.shares @ y)
-        columns = (~is_penalized | _any_class(w[1:])).nonzero()[0]
+            if problem.rows.offset is not None:
+                w[0] -= problem.shares @ problem.rows.offset
+        columns = (~is_penalized | in_use(w)).nonzero()[0]
         if len(columns) or problem.rows.offset is not None:
             index = np.append(0, 1 + columns)
             f = Objective(problem, columns, w[index].ravel())
@@ -48,7 +63,7 @@ class Solver:
         else:
             residuals = (problem.shares * problem.loss.residual(y, w[:1]).T).T
         descent = problem.descent(residuals[None])[0]
-        entry = self._entry_alphas(Point(0, w, descent))
+        entry = entry_alphas(problem, Point(0, w, descent))
         top = float(entry.max(where=penalty.l1 > 0, initial=0))
         self._trail = [Point(top or np.inf, w, descent)]
         return top
@@ -56,13 +71,13 @@ class Solver:
     @np.errstate(all="ignore")  # a trial step may overflow, and is then halved
     def solve(self, alphas: np.ndarray, *, rough: bool = False) -> FittedPath:
         """Return the fits at these falling alphas. `rough` ones serve for scoring."""
-        problem = self.problem
-        if len(self._trail) != 1 and not (
-            self._trail and alphas[0] < self._trail[-1].alpha
-        ):
+        problem = self._levelled
+        is_at_top = len(self._trail) == 1
+        if not self._trail or (alphas[0] >= self._trail[-1].alpha and not is_at_top):
             self.top_alpha()
         steps = _with_stepping_stones(self._trail[-1].alpha, alphas)
         tol = min(ROUGH, 10 * problem.tol) if rough else min(EXACT, problem.tol)
+        # A single fit hurries to its α, and only there takes pains.
         if len(alphas) == 1 < len(steps) and not isinstance(problem.loss, Gaussian):
             self._follow(steps, ROUGH)
             steps = alphas
@@ -70,59 +85,33 @@ class Solver:
         if len(steps) > len(alphas):
             path = path.take(np.searchsorted(-steps, -alphas))
         shift = np.moveaxis(path.coefs, 1, -1) @ problem.means
-        return path._replace(intercepts=path.intercepts - shift)
+        return path._replace(intercepts=path.intercepts + self._level - shift)
 
     def _follow(self, alphas: np.ndarray, tol: float) -> FittedPath:
         """Return fits whose intercepts go with the centred columns."""
-        p = self.problem.rows.X.shape[1]
+        p = self._levelled.rows.X.shape[1]
         w = np.zeros((len(alphas), *self._trail[-1].w.shape))
-        converged, steps = np.zeros(len(alphas), bool), np.zeros(len(alphas), int)
+        converged = np.zeros(len(alphas), dtype=bool)
         done, required = 0, np.zeros(p, dtype=bool)
         while done < len(alphas):
             block = alphas[done : done + ALPHAS_PER_BLOCK]
             block = block[block >= BLOCK_FALL * block[0]]
-            used = self._likely_columns(block[-1], required)
+            used = likely_columns(self._levelled, self._trail, block[-1], required)
             block = alphas[done:] if used.all() else block
             points, outcomes = self._solve_block(block, used, tol)
-            n_right, required = self._check(points, used, tol)
+            n_right, required = check_unused(self._levelled, points, used, tol)
             for point, outcome in zip(points[:n_right], outcomes):
-                w[done], (converged[done], steps[done]) = point.w, outcome
+                w[done], (converged[done], self.n_steps) = point.w, outcome
                 done += 1
                 if point.alpha < self._trail[-1].alpha:
                     self._trail = [self._trail[-1], point]
-        return FittedPath(w[:, 1:], w[:, 0], converged, steps)
-
-    def _check(
-        self, points: list[Point], used: np.ndarray, tol: float
-    ) -> tuple[int, np.ndarray]:
-        """Count the points before one that missed a column, and mark what it needs."""
-        for k, point in enumerate([] if used.all() else points):
-            entry = self._entry_alphas(point)
-            entry[used] = 0
-            if entry.max() > point.alpha * (1 + tol):
-                least = _largest(entry, max(MIN_COLUMNS, used.sum()))
-                return k, used | (entry >= max(least, LIKELY * point.alpha))
-        return len(points), np.zeros(len(used), dtype=bool)
-
-    def _likely_columns(self, alpha: float, required: np.ndarray) -> np.ndarray:
-        problem, (n, p) = self.problem, self.problem.rows.X.shape
-        is_tall = isinstance(problem.loss, Gaussian) and p < min(n, 1000)
-        if is_tall or n * p < SMALL_CELLS:
-            return np.ones(p, dtype=bool)
-        last = self._trail[-1]
-        used = _any_class(last.w[1:]) | required
-        entry = self._entry_alphas(extrapolate(self._trail, alpha)._replace(w=last.w))
-        least = _largest(entry, max(MIN_COLUMNS, 2 * used.sum()))
-        used |= entry >= max(least, LIKELY * alpha)
-        if (groups := problem.penalty.groups) is not None:
-            used = np.isin(groups, groups[used])
-        return used | (used.mean() > 0.7)
+        return FittedPath(w[:, 1:], w[:, 0], converged)
 
     def _solve_block(
         self, alphas: np.ndarray, used: np.ndarray, tol: float
     ) -> tuple[list[Point], list[tuple[bool, int]]]:
         """Solve on the `used` columns. It may stop early, to change precision."""
-        problem, columns = self.problem, used.nonzero()[0]
+        problem, columns = self._levelled, used.nonzero()[0]
         index = slice(None) if used.all() else np.append(0, 1 + columns)
         trail = [
             Point(alpha, w[index].ravel(), descent[index].ravel())
@@ -157,42 +146,21 @@ class Solver:
                 residuals.append(f.residuals())
 
         shape = self._trail[-1].w.shape
-        if used.all():
-            return [
-                Point(a, w.reshape(shape), d.reshape(shape)) for a, w, d in points
-            ], outcomes
-        if not points:
-            return [], []
+        if not residuals:  # there is no point, or no column was left out
+            whole = [Point(a, w.reshape(shape), d.reshape(shape)) for a, w, d in points]
+            return whole, outcomes
         w = np.zeros((len(points), *shape))
         w[:, index] = np.reshape([point.w for point in points], w[:, index].shape)
         descents = problem.descent(np.array(residuals))
         return list(map(Point, alphas.tolist(), w, descents)), outcomes
 
-    def _entry_alphas(self, point: Point) -> np.ndarray:
-        w, descent = point.w[1:], point.descent[1:]
-        if descent.ndim > 1:
-            descent = np.abs(descent).max(axis=1)
-        return self.problem.penalty.entry_alphas(w, descent)
-
-
-def _any_class(w: np.ndarray) -> np.ndarray:
-    return np.asarray(w.reshape(len(w), -1).any(axis=1))
-
-
-def _largest(values: np.ndarray, k: int) -> float:
-    """Return the k-th largest value, or the smallest if there are fewer."""
-    k = min(k, len(values))
-    return np.partition(values, -k)[-k]
-
 
 def _with_stepping_stones(start: float, alphas: np.ndarray) -> np.ndarray:
     """Add alphas wherever the fall is long: short steps change few signs."""
     highs = np.minimum(np.append(start, alphas[:-1]), start)
-    stones = [
-        np.geomspace(
-            high, low, 2 + min(int(np.log(low / high) / np.log(LONGEST_FALL)), 40)
-        )[1:-1]
-        for high, low in zip(highs, alphas)
-        if 0 < low < LONGEST_FALL * high < np.inf
-    ]
+    stones = []
+    for high, low in zip(highs, alphas):
+        if 0 < low < LONGEST_FALL * high < np.inf:
+            count = min(int(np.log(low / high) / np.log(LONGEST_FALL)), MAX_STONES)
+            stones.append(np.geomspace(high, low, count + 2)[1:-1])
     return np.unique(np.concatenate([alphas, *stones]))[::-1]

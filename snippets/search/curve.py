@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from snippets.paths.losses import LogLoss
 from snippets.paths.model_path import ModelPath
 from snippets.paths.threads import one_blas_thread, parallel_map
 from snippets.search.folds import Fold
@@ -91,13 +90,23 @@ def trace_curve(
                 break
             # The smallest alphas cost the most, so the first extensions are short.
             curve = curve.then(score(curve.alphas[-1] / decade[: 4 * 2**extension]))
-        # Above the top of an L1 grid there is only the same empty model.
-        for _ in range(MAX_DECADES if path.l1_ratio(model) == 0 else 0):
-            gain = curve.mean[0] - curve.mean.take(len(decade), mode="clip")
-            if curve.best > 0 or gain <= FLAT * curve.standard_error[0]:
+        # Each fold empties at an α of its own, which may lie above the grid.
+        has_l1 = path.l1_ratio(model) > 0
+        empty = score(1e12 * alphas[:1]).mean[0] if has_l1 else None
+        for _ in range(MAX_DECADES):
+            if not _may_rise(curve, len(decade), empty):
                 break
             curve = score(curve.alphas[0] * decade[::-1]).then(curve)
     return curve
+
+
+def _may_rise(curve: Curve, per_decade: int, empty: float | None) -> bool:
+    """Whether a larger α may win. `empty` is the score of the empty model, if known."""
+    flat = FLAT * curve.standard_error[curve.best]
+    if empty is not None:
+        return empty > curve.mean[curve.best] + flat + 1e-9 * abs(empty)
+    gain = curve.mean[0] - curve.mean.take(per_decade, mode="clip")
+    return curve.best == 0 and gain > flat
 
 
 def _harmless_margin(curve: Curve, path: ModelPath) -> float:
@@ -106,8 +115,7 @@ def _harmless_margin(curve: Curve, path: ModelPath) -> float:
     if curve.best == len(curve.alphas) - 1:
         return UNPENALIZED * lowest
     by_chance = max(min(p / n, 1) / 4, UNPENALIZED) * lowest
-    if p >= n or isinstance(path.loss(path.model), LogLoss):
-        # These can fit anything, so a gain must also make up for the overfitting.
+    if path.can_fit_anything():  # then a gain must also make up for the overfitting
         return by_chance + curve.losses[-1] - lowest
     return by_chance
 

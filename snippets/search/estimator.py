@@ -40,7 +40,8 @@ class PathSearchCV(MetaEstimatorMixin, BaseEstimator):
     alphas are solved as one path. The preprocessed folds are held in memory while the
     search runs. Where the lasso has many equally good solutions, as when two columns
     are copies in a training fold, the two searches may find different ones and score
-    slightly differently.
+    slightly differently. A Cox model's default score also differs, since it compares
+    each held-out row with the training rows too.
 
     Parameters
     ----------
@@ -159,7 +160,8 @@ class PathSearchCV(MetaEstimatorMixin, BaseEstimator):
         sample_weight : array of shape (n_rows,), optional
             Used by the validation scores, by the model, and by each step of the
             pipeline whose own `fit` takes `sample_weight`. A step or model that has
-            `set_fit_request(sample_weight=False)` does not get them.
+            `set_fit_request(sample_weight=False)` does not get them. One that stands
+            inside another step, such as a `ColumnTransformer`, has to request them.
         offset : array of shape (n_rows,), optional
             For `ElasticNetGLM`. Predictions then need an offset too.
 

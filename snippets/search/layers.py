@@ -4,11 +4,11 @@ from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn import clone
+from sklearn import clone, config_context
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.dummy import DummyRegressor
 from sklearn.pipeline import Pipeline
-from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.metadata_routing import MetadataRouter, get_routing_for_object
 from sklearn.utils.validation import has_fit_parameter
 
 from snippets.paths.problem import Rows
@@ -90,12 +90,18 @@ def _fit_transform(step: Any, rows: Rows) -> Any:
     if not hasattr(step, "transform"):
         raise TypeError(f"The step {step!r} has no transform method.")
     X, y, weights, _ = rows
+    routing = None if weights is None else get_routing_for_object(step)
+    # A step that holds others passes weights on only to those that asked for them.
+    is_routed = isinstance(routing, MetadataRouter) and bool(
+        routing.consumes("fit_transform", ["sample_weight"])
+    )
     takes_weights = weights is not None and has_fit_parameter(step, "sample_weight")
-    is_weighted = takes_weights and not _has_declined_weights(step)
+    is_weighted = is_routed or (takes_weights and not _has_declined_weights(step))
     options = {"sample_weight": weights} if is_weighted else {}
-    if hasattr(step, "fit_transform"):
-        return step.fit_transform(X, y, **options)
-    return step.fit(X, y, **options).transform(X)
+    with config_context(enable_metadata_routing=is_routed):
+        if hasattr(step, "fit_transform"):
+            return step.fit_transform(X, y, **options)
+        return step.fit(X, y, **options).transform(X)
 
 
 def _has_declined_weights(step: Any) -> bool:

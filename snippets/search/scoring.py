@@ -11,6 +11,7 @@ from sklearn import config_context
 from sklearn.base import is_classifier
 from sklearn.metrics import get_scorer
 from sklearn.utils import check_array
+from sklearn.utils.metadata_routing import MetadataRequest
 
 from snippets.paths.checks import check_weights, is_clean_matrix
 from snippets.paths.models import model_path, path_type
@@ -22,7 +23,11 @@ Scoring = str | Callable[..., float]
 
 
 def default_score(
-    estimator: Any, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None
+    estimator: Any,
+    X: Any,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    offset: ArrayLike | None = None,
 ) -> float:
     """Return minus the mean loss that suits the model, so that higher is better.
 
@@ -31,17 +36,30 @@ def default_score(
     log partial likelihood of a Cox model. It works as `scoring` anywhere in
     scikit-learn, for any fitted estimator that `PathSearchCV` tunes, or for a search.
     """
-    model = take_apart(getattr(estimator, "best_estimator_", estimator)).model
+    model = take_apart(estimator).model
+    while hasattr(model, "best_estimator_"):
+        model = take_apart(model.best_estimator_).model
     kind, target = path_type(model), np.ravel(y)
     if is_classifier(model):
         mean = estimator.predict_proba(X)
         mean = mean[:, 1] if mean.shape[1] == 2 else mean
     else:
-        mean = estimator.predict(X)
+        mean = estimator.predict(X, **({} if offset is None else {"offset": offset}))
     rows = Rows(X, target, check_weights(sample_weight, len(target)))
     return -float(
         kind.mean_losses(model, rows, kind.loss(model).link(mean)[:, None])[0]
     )
+
+
+def _default_routing() -> MetadataRequest:
+    request = MetadataRequest(owner="default_score")
+    for name in ("sample_weight", "offset"):
+        request.score.add_request(param=name, alias=True)
+    return request
+
+
+# With metadata routing on, a plain function would silently be given no weights.
+vars(default_score)["get_metadata_routing"] = _default_routing
 
 
 class FoldScorer:
@@ -79,7 +97,7 @@ class FoldScorer:
             return np.array(
                 [self._score_one(fits.take(k), alpha) for k, alpha in enumerate(alphas)]
             )
-        loss = self.path.loss(model)
+        loss, y = self.path.loss(model), y.astype(float)
         mean = layers.restore_target(
             loss.mean(fits.linear_predictor(self.held.X, offset))
         )

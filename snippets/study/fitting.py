@@ -40,7 +40,7 @@ class Fit(NamedTuple):
     @classmethod
     def of(cls, path: FittedPath, position: int) -> "Fit":
         """Take one model from a path."""
-        coef, intercept, converged, _ = path.take(position)
+        coef, intercept, converged = path.take(position)
         return cls(coef, float(intercept), bool(converged))
 
     def decision(self, X: np.ndarray) -> np.ndarray:

@@ -76,6 +76,34 @@ def test_an_offset_equals_a_rate_weighted_by_its_exposure():
     assert offset.score(X, y, offset=np.log(years)) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("family", GLMNET)
+@pytest.mark.parametrize("level", [-100, 8, 100])
+def test_the_level_of_an_offset_only_moves_the_intercept(family, level):
+    X, y, years = counts()
+    y = {"binomial": y > 8, "gamma": y + 1}.get(family, y)
+    plain, moved = (
+        ElasticNetGLM(0.001, family=family).fit(X, y, offset=np.log(years) + k)
+        for k in (0, level)
+    )
+    assert_allclose(moved.coef_, plain.coef_, atol=1e-8)
+    assert moved.intercept_ == pytest.approx(plain.intercept_ - level)
+
+
+@pytest.mark.parametrize("spread", [5, 30])
+def test_an_offset_that_is_badly_wrong_still_reaches_the_optimum(spread):
+    X, y, _ = counts()
+    y, offset = y > 8, spread * np.random.default_rng(1).normal(size=len(y))
+    model = ElasticNetGLM(0.01, 0, "binomial").fit(X, y, offset=offset)
+    slopes = (y - model.predict(X, offset)) @ X / len(y)
+    assert_allclose(slopes, 0.01 * model.coef_, atol=1e-9)
+
+
+def test_rows_without_events_can_be_scored():
+    X, y, years = counts()
+    model = ElasticNetGLM(family="poisson").fit(X, y, offset=np.log(years))
+    assert model.score(X, 0 * y, offset=np.log(years)) == 0
+
+
 def test_an_offset_is_needed_in_prediction_if_and_only_if_it_was_fitted():
     X, y, years = counts()
     model = ElasticNetGLM(family="poisson")

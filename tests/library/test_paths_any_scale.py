@@ -144,10 +144,13 @@ def test_copied_columns_share_their_coefficient():
 
 
 @pytest.mark.parametrize("model", [Ridge(), Lasso()])
-def test_a_large_mean_in_a_column_or_the_target_changes_nothing(model):
-    X, y, _ = draw(0, (40, 1500))
+@pytest.mark.parametrize("shape", [(60, 5), (40, 1500)])
+@pytest.mark.parametrize("level", [1e8, 1e12])
+def test_a_large_mean_changes_nothing(model, shape, level):
+    X, y, _ = draw(0, shape)
+    X, y = X + level - level, y + level - level  # the same rounding on both sides
     plain = solve_path(model, X, y, [0.1])
-    shifted = solve_path(model, X + 1e8, y + 1e8, [0.1])
+    shifted = solve_path(model, X + level, y + level, [0.1])
     assert_allclose(shifted.coefs, plain.coefs, atol=1e-6)
 
 

@@ -3,11 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import ElasticNet, Lasso, LassoLars, LinearRegression, Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from snippets.paths import solve_path
 from snippets.penalties import AdaptiveLasso, PenaltyFactors, RelaxedLasso
+from snippets.search import PathSearchCV
 
+SCALED = make_pipeline(StandardScaler(), Ridge())
 EXACT = {"tol": 1e-13, "max_iter": 1_000_000}
 examples = settings(derandomize=True, deadline=None, database=None, max_examples=40)
 factor_lists = st.lists(st.sampled_from([0, 0.2, 1, 5, np.inf]), min_size=8, max_size=8)
@@ -128,7 +132,7 @@ def test_relaxed_lasso_predicts_the_mean_when_nothing_is_selected():
     "model",
     [
         PenaltyFactors(Ridge()),
-        PenaltyFactors(Lasso(0.01)),
+        PenaltyFactors(Lasso()),
         AdaptiveLasso(),
         RelaxedLasso(),
     ],
@@ -148,6 +152,8 @@ def test_passes_the_estimator_checks(model):
         (PenaltyFactors(Lasso(), [1, 2]), ValueError, "shape"),
         (PenaltyFactors(Lasso(), [-1] * 8), ValueError, "negative"),
         (PenaltyFactors(Lasso(), [np.nan] * 8), ValueError, "missing"),
+        (AdaptiveLasso(pilot=SCALED), ValueError, "scaler in front"),
+        (AdaptiveLasso(pilot=PathSearchCV(SCALED)), ValueError, "scaler in front"),
         (AdaptiveLasso(gamma=-1), ValueError, "gamma"),
         (RelaxedLasso(gamma=2), ValueError, "gamma"),
     ],

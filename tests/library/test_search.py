@@ -30,7 +30,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from snippets.paths import alpha_grid
-from snippets.search import PathSearchCV
+from snippets.search import PathSearchCV, default_score
 
 TIGHT = {"tol": 1e-12, "max_iter": 100_000}
 ALPHAS = [3.0, 0.3, 0.03]
@@ -124,6 +124,37 @@ def test_a_step_or_model_can_decline_the_weights():
     search.fit(X, y, sample_weight=GROUPS)
     assert_allclose(search.best_estimator_[0].mean_, X.mean(axis=0))
     assert_allclose(search.predict(X), scaled(Ridge()).fit(X, y).predict(X))
+
+
+def test_a_step_inside_another_can_request_the_weights():
+    X, y = make_problem()
+    with config_context(enable_metadata_routing=True):
+        scaler = StandardScaler().set_fit_request(sample_weight=True)
+    pipeline = make_pipeline(make_column_transformer((scaler, [0, 1])), Ridge())
+    search = PathSearchCV(pipeline, alphas=[1]).fit(X, y, sample_weight=GROUPS)
+    means = search.best_estimator_[0].transformers_[0][1].mean_
+    assert_allclose(means, np.average(X[:, :2], 0, GROUPS))
+
+
+def test_the_default_score_gets_routed_weights_and_looks_inside_a_search():
+    X, y = make_problem()
+    options = {"scoring": default_score, "params": {"sample_weight": GROUPS}}
+    with config_context(enable_metadata_routing=True):
+        model = Ridge().set_fit_request(sample_weight=True)
+        scores = cross_validate(model, X, y, **options)["test_score"]
+    search = PathSearchCV(Ridge(), alphas=[1]).fit(X, y, sample_weight=GROUPS)
+    assert scores.mean() == pytest.approx(search.best_score_)
+    outer = scaled(search).fit(X, y)
+    expected = -np.mean((outer.predict(X) - y) ** 2)
+    assert default_score(outer, X, y) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("dtype", [bool, object, np.uint8])
+def test_a_regression_reads_any_numeric_target(dtype):
+    X, y = make_problem()
+    search = PathSearchCV(Ridge(), scoring="r2")
+    expected = search.fit(X, (y > 2) * 1.0).best_score_
+    assert search.fit(X, (y > 2).astype(dtype)).best_score_ == pytest.approx(expected)
 
 
 def test_the_folds_own_scaling_treats_constants_as_the_scaler_does():
@@ -226,8 +257,8 @@ def test_groups_reach_the_inner_folds_when_nested(routing):
 
 def test_choice_follows_the_units_of_the_target():
     X, y = make_problem()
-    plain, milli = (PathSearchCV(scaled(Lasso())).fit(X, y * k) for k in (1, 1000))
-    assert milli.alpha_ == pytest.approx(1000 * plain.alpha_)
+    plain, tiny_units = (PathSearchCV(scaled(Lasso())).fit(X, y * k) for k in (1, 1e12))
+    assert tiny_units.alpha_ == pytest.approx(1e12 * plain.alpha_)
 
 
 def test_grid_grows_downwards_until_it_holds_the_winner():

@@ -100,6 +100,16 @@ def test_the_study_sees_past_a_dominant_feature_in_a_wide_table():
     assert root_mean_squared_error(y[150:], study.predict(X[150:])) < 0.16
 
 
+@pytest.mark.parametrize("seed", range(24, 30))
+@pytest.mark.parametrize("model", [AdaptiveLasso(), RelaxedLasso()], ids=repr)
+def test_the_winner_is_never_worse_than_the_empty_model(model, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(50, 200))
+    y = 0.5 * X[:, 0] + rng.normal(size=50)
+    empty = PathSearchCV(model, alphas=[1e9]).fit(X, y).best_score_
+    assert PathSearchCV(model).fit(X, y).best_score_ >= 1.005 * empty
+
+
 def test_separable_classes_end_the_grid_with_finite_coefficients():
     X = np.repeat([[-1.0], [1.0]], 20, axis=0)
     search = PathSearchCV(LogisticRegression(l1_ratio=1)).fit(X, X[:, 0] > 0)

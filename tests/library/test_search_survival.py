@@ -84,9 +84,17 @@ def test_the_grid_starts_where_the_penalized_features_enter():
     assert (np.count_nonzero(above), np.count_nonzero(below)) == (1, 2)
 
 
-def test_the_grid_reaches_the_signal_behind_a_column_of_money():
+def test_unsigned_times_that_start_at_zero_give_the_same_search():
     X, y = simulate()
-    X[:, 5] *= 1e6
+    y["time"] -= 1
+    small = y.astype([("event", bool), ("time", np.uint8)])
+    assert PathSearchCV(COX).fit(X, small).alpha_ == PathSearchCV(COX).fit(X, y).alpha_
+
+
+@pytest.mark.parametrize("unit", [1e6, 1e9])
+def test_the_grid_reaches_the_signal_behind_a_column_of_money(unit):
+    X, y = simulate()
+    X[:, 5] *= unit
     assert_allclose(PathSearchCV(COX).fit(X, y).coef_[:2], [1, -1], atol=0.3)
 
 
