@@ -36,7 +36,11 @@ class CoxPath(ModelPath):
         if rows.weights is not None:
             raise ValueError("CoxnetSurvivalAnalysis takes no sample_weight.")
         super().__init__(model, rows)
-        if not self.strata(model, self.rows.y).any():
+        # Coxnet sorts by negated times, which goes wrong for unsigned ones.
+        events, times = _events_and_times(self.rows.y)
+        y = np.rec.fromarrays([events, times], names="event,time").view(np.ndarray)
+        self.rows = self.rows._replace(y=y)
+        if not events.any():
             raise ValueError("The training rows have no events: all are censored.")
 
     @staticmethod
@@ -96,7 +100,8 @@ class CoxPath(ModelPath):
     def held_out_losses(self, fits: FittedPath, rows: Rows) -> np.ndarray:
         """What the rows add to the training rows' loss: alone, they are too few."""
         own, other = fits.linear_predictor(self.rows.X), fits.linear_predictor(rows.X)
-        together = _loss(np.append(self.rows.y, rows.y), np.vstack([own, other]))
+        y = np.append(self.rows.y, rows.y.astype(self.rows.y.dtype))
+        together = _loss(y, np.vstack([own, other]))
         return (together - _loss(self.rows.y, own)) / len(rows.y)
 
     @classmethod

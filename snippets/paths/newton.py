@@ -58,7 +58,10 @@ class Newton:
             imbalance = penalty.imbalance(f.w, f.descent)
             is_met = np.abs(imbalance) <= slack
             if np.count_nonzero(is_met) == len(is_met):
-                return f.can_resolve(slack), step
+                if not f.refresh_noise():
+                    return f.can_resolve(slack), step
+                slack = self._slack()
+                continue
             if step >= max_steps:
                 return False, step
             step += 1

@@ -73,6 +73,13 @@ class Objective:
         if force:
             self._measure_rounding()
 
+    def refresh_noise(self) -> bool:
+        """Measure the noise again if the residuals have halved. Return whether so."""
+        if self.is_exact or not self._residual_spread() < self._spread / 2:
+            return False
+        self._measure_rounding()
+        return True
+
     def can_resolve(self, slack: np.ndarray) -> bool:
         """Whether single precision, if it is in use, is finer than `slack`."""
         if self.X.dtype == np.float64:
@@ -112,9 +119,11 @@ class Objective:
         self._curvature_z, self._mean_curvature = self.z, hessian.mean_curvature
         self.sizes = np.sqrt(self.hessian.diagonal / self._mean_curvature)
 
+    def _residual_spread(self) -> float:
+        return np.vdot(self._residuals, self._residuals / self._row_shares) ** 0.5
+
     def _measure_rounding(self) -> None:
-        spread = np.sqrt(np.vdot(self._residuals, self._residuals / self._row_shares))
-        self._spread = spread
+        self._spread = spread = self._residual_spread()
         z_size = np.abs(self.w) @ self.sizes + (not self.is_quadratic)
         terms = spread + self._mean_curvature * z_size
         if isinstance(self.loss, LogLoss):

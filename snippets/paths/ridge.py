@@ -60,6 +60,11 @@ class _ClosedForm(Solver):
                 self._spectrum = _spectrum_by_gram(A, target)
                 squares = self._spectrum.values**2
                 self._least_alpha = squares.max() / MAX_CONDITION - squares.min()
+                sizes = np.einsum("ij,ij->j", A, A)
+                if sizes.max() > MAX_CONDITION * sizes.min(
+                    where=sizes > 0, initial=np.inf
+                ):
+                    self._least_alpha = np.inf  # the small columns have drowned
             if alphas[-1] < self._least_alpha:
                 self._spectrum, self._least_alpha = _spectrum_by_svd(A, target), 0
         values, along, factors = self._spectrum

@@ -83,6 +83,13 @@ def test_ridge_equals_the_svd_of_the_rescaled_problem(
         assert_allclose(coef * units / 10.0**y_unit, expected, atol=1e-7)
 
 
+def test_ridge_gets_even_the_coefficients_that_it_has_crushed():
+    X, y, _ = draw(0, (200, 40), 0.5)
+    X *= np.logspace(0, 9, 40)
+    (coef,) = solve_path(Ridge(fit_intercept=False), X, y, [1e18]).coefs
+    assert_allclose(coef, X.T @ (y - X @ coef) / 1e18, rtol=1e-9)
+
+
 def test_ridge_on_raw_powers_equals_exact_arithmetic():
     x, y = np.arange(1, 31), np.random.default_rng(0).integers(-9, 9, 30)
     X = x[:, None] ** np.arange(1, 9)
@@ -134,6 +141,16 @@ def test_several_classes_are_optimal(shape, l1_ratio):
     for k, (alpha, w) in enumerate(zip(alphas, path.coefs)):
         residuals = np.eye(4)[y] - softmax(path.predict(X)[:, k], axis=1)
         assert_optimal(X.T @ residuals, w, alpha * l1_ratio, alpha * (1 - l1_ratio))
+
+
+def test_a_bounded_wide_ridge_is_optimal_behind_a_dominant_feature():
+    X, y, _ = draw(0, (40, 700), 0.99)
+    y += 1e6 * X[:, 0]
+    alphas = np.logspace(3, -7, 11)
+    path = solve_path(ElasticNetGLM(l1_ratio=0, lower_bounds=0), X, y, alphas)
+    for alpha, w, fitted in zip(alphas, path.coefs, path.predict(X).T):
+        slopes = (y - fitted) @ X / len(y) - alpha * w
+        assert np.where(w > 0, abs(slopes), slopes).max() < 1e-5 * np.std(y - fitted)
 
 
 def test_copied_columns_share_their_coefficient():
