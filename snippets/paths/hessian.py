@@ -146,8 +146,9 @@ class GramHessian:
             self._moving = moving.tobytes()
         step = np.zeros(rhs.shape)
         if len(self._order):
-            half = lapack.dtrtrs(self._factor, rhs[self._order], 0, 1)[0]
-            step[self._order] = lapack.dtrtrs(self._factor, half)[0]
+            factor = self._factor[:, : len(self._order)]
+            half = lapack.dtrtrs(factor, rhs[self._order], 0, 1)[0]
+            step[self._order] = lapack.dtrtrs(factor, half)[0]
         return step
 
     def _update(self, moving: np.ndarray) -> bool:
@@ -159,12 +160,14 @@ class GramHessian:
         new, k = is_new.nonzero()[0], len(order)
         if 2 * k < len(stays):
             return False
-        first = k if k == len(stays) else int(stays.argmin())
-        factor = np.zeros((k + len(new),) * 2, order="F")
-        factor[:first, :first] = self._factor[:first, :first]
-        if first < k:
+        if len(self._factor) < len(moving):  # make room once, then work in place
+            factor = np.zeros(self._system.shape, order="F")
+            factor[: len(stays), : len(stays)] = self._factor
+            self._factor = factor
+        factor, first, end = self._factor, int(stays.argmin()), k + len(new)
+        if first < k < len(stays):
             later = first + stays[first:].nonzero()[0]
-            columns = self._factor[:, later]
+            columns = factor[: len(stays), later]
             factor[:first, first:k] = columns[:first]
             # Rotate the rows of the removed unknowns into the triangle after them.
             factor[first:k, first:k] = lapack.dtpqrt(
@@ -176,8 +179,8 @@ class GramHessian:
             corner, failed = lapack.dpotrf(rows.take(new, 1) - cross.T @ cross)
             if failed:
                 return False
-            factor[:k, k:], factor[k:, k:] = cross, corner
-        self._order, self._factor = np.concatenate([order, new]), factor
+            factor[:k, k:end], factor[k:end, k:end] = cross, corner
+        self._order = np.concatenate([order, new])
         return True
 
 

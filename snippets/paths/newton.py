@@ -8,7 +8,6 @@ from snippets.paths.objective import Objective
 from snippets.paths.penalty import Penalty
 from snippets.paths.quadratic import active_set_step
 
-SLOW = 4  # steps, after which the curvature is suspect
 MAX_HALVINGS = 60
 LONGEST_RETRY = 20  # in the linear predictor, once a step has been refused
 
@@ -41,6 +40,8 @@ class Newton:
         self.f, self.unit_penalty, self.tol = objective, penalty, tol
         self.is_smooth = penalty.l1 == 0
         self._unlimited = np.where(self.is_smooth, np.inf, 0)
+        # After this many steps the curvature is suspect. A large one is dear to renew.
+        self._patience = min(4 + len(objective.w) // 150, 8)
         self.is_lasso = not penalty.l2.any() and not self.is_smooth.all()
 
     def minimize(
@@ -65,12 +66,14 @@ class Newton:
             if step >= max_steps:
                 return False, step
             step += 1
-            is_suspect = is_stuck or step % SLOW == 0
+            is_suspect = is_stuck or step % self._patience == 0
             if is_suspect or guess is None:
                 f.refresh(force=is_suspect)
                 slack = self._slack()
             target = self._step(f.w, imbalance, ~is_met)
-            is_stuck = not self._go_downhill(target, MAX_HALVINGS, step < SLOW)
+            is_stuck = not self._go_downhill(
+                target, MAX_HALVINGS, step < self._patience
+            )
             if is_stuck and is_suspect:
                 return False, step
 
@@ -127,7 +130,7 @@ class Newton:
         w, z, descent = f.w, f.z, f.descent
         for _ in range(tries):
             f.move(target)
-            distance = np.abs(f.z - z).max()
+            distance = np.maximum.reduce(np.abs(f.z - z), axis=None)
             is_short = distance < 0.5
             if is_short and is_trusted:  # a few such steps can do no lasting harm
                 return True
