@@ -3,7 +3,8 @@
 import sys
 from importlib import import_module
 
-NAMES = ("building", "tuning", "glmnet", "study")
+# A new process inherits its parent's peak memory, so those that measure it come first.
+NAMES = ("building", "study", "tuning", "glmnet")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):
