@@ -30,6 +30,14 @@ def test_imports_point_one_way():
     assert not list(imports(ROOT / "snippets/__init__.py"))
 
 
+def test_the_search_builds_on_the_engine_and_the_engine_on_nothing():
+    for folder, allowed in {"paths": {"paths"}, "search": {"paths", "search"}}.items():
+        names = (
+            n for p in (ROOT / "snippets" / folder).glob("*.py") for n in imports(p)
+        )
+        assert {n.split(".")[1] for n in names if n.startswith("snippets.")} == allowed
+
+
 def test_only_the_plugins_edge_touches_mkdocs():
     touching = {
         path.stem

@@ -295,6 +295,10 @@ dominance.rename("{:,}".format).rename_axis("First coefficient").round(2)
 assert dominance.iloc[0].max() < 0.33, "with equal effects both reach the noise"
 assert (dominance["PathSearchCV"] < 0.33).all(), "the search always reaches it"
 assert (dominance["LassoCV"].iloc[2:] > 2).all(), "LassoCV loses the four small effects"
+big, huge = (X[:, :5] @ [first, 1, 1, 1, 1] + noise for first in (100, 5000))
+hasty, patient = (LassoCV(tol=tol).fit(X, big).coef_[1:5] for tol in (1e-4, 1e-10))
+assert hasty.mean() < patient.mean() - 0.1, "the default tolerance stops too soon"
+assert not LassoCV(tol=1e-10).fit(X, huge).coef_[1:].any(), "and the grid is too short"
 # --8<-- [end:check_dominant]
 
 # --8<-- [start:winners]

@@ -14,11 +14,13 @@ from snippets.paths.losses import Poisson
 from snippets.paths.model_path import ModelPath, warn_unconverged
 from snippets.paths.penalty import Penalty
 from snippets.paths.problem import FittedPath, Problem, Rows
+from snippets.paths.solver import Solver
 from snippets.paths.unpenalized import is_nearly_unpenalized
 
 # Coxnet's own default of 1e-7 leaves the optimality conditions off by a tenth of α.
 ROUGH_TOL, EXACT_TOL = 1e-9, 1e-12
 SLACK = 0.02  # of α, beyond which a fit is reported as unconverged
+SHORTFALL = 1e-3  # of the objective, likewise
 
 
 def is_coxnet(model: Any) -> bool:
@@ -37,8 +39,8 @@ class CoxPath(ModelPath):
             raise ValueError("CoxnetSurvivalAnalysis takes no sample_weight.")
         super().__init__(model, rows)
         # Coxnet sorts by negated times, which goes wrong for unsigned ones.
-        events, times = _events_and_times(self.rows.y)
-        y = np.rec.fromarrays([events, times], names="event,time").view(np.ndarray)
+        events, _ = _events_and_times(self.rows.y)
+        y = self.rows.y.astype([("event", bool), ("time", float)])
         self.rows = self.rows._replace(y=y)
         if not events.any():
             raise ValueError("The training rows have no events: all are censored.")
@@ -86,12 +88,13 @@ class CoxPath(ModelPath):
             done += len(reached)
             if is_exhausted:
                 break
+        self._last_alpha = alphas[-1]
         converged = [self._is_optimal(*pair) for pair in zip(coefs, alphas)]
         self.fits = FittedPath(coefs, -coefs @ X.mean(axis=0), np.array(converged))
         return self.fits
 
     def is_nearly_unpenalized(self, margin: float) -> bool:
-        if not self.fits.converged[-1]:
+        if self._falls_short():
             return True  # Coxnet can go no further
         return is_nearly_unpenalized(
             self.problem(), self.fits.coefs[-1], np.zeros(()), margin
@@ -123,12 +126,16 @@ class CoxPath(ModelPath):
     def fit(self, alpha: float) -> Any:
         top = max(self.grid(2)[0], alpha)
         count = 1 + int(np.ceil(8 * np.log10(top / alpha)))
-        fit = self.solve(np.geomspace(alpha, top, count)[::-1]).take(-1)
-        if np.isnan(fit.coefs).any():
+        alphas = np.geomspace(alpha, top, count)[::-1]
+        for rough in (False, True):  # the exact run may use up its passes on the way
+            fit = self.solve(alphas, rough=rough).take(-1)
+            if not np.isnan(fit.coefs).any():
+                break
+        else:
             raise ValueError(
                 f"Coxnet cannot reach alpha={alpha:.3g}. Use a larger one."
             )
-        if not fit.converged:
+        if self._falls_short():
             warn_unconverged(alpha)
         self.model.deviance_ratio_ = self._last_run.deviance_ratio_[-1:]
         self.model.alpha_min_ratio_ = self._last_run.alpha_min_ratio_
@@ -174,6 +181,21 @@ class CoxPath(ModelPath):
         z = X @ coef
         expected = np.exp(z + _log_cumulative_hazard(y, z))
         return (_events_and_times(y)[0] - expected) @ X / len(X)
+
+    def _falls_short(self) -> bool:
+        """Whether the last fit can be bettered. On near copies, slopes do not tell."""
+        if not self.fits.converged[-1]:
+            return True
+        problem, alpha = self.problem(), self._last_alpha
+        (X, y, _, offset), penalty = problem.rows, problem.penalty.times(alpha)
+        best = Solver(problem).solve(np.array([alpha]), rough=True).take(0)
+        ours, lowest = (
+            problem.loss.value(y, X @ w + b + offset).mean()
+            + penalty.l1 @ np.abs(w)
+            + penalty.l2 @ w**2 / 2
+            for w, b in [(self.fits.coefs[-1], 0), best[:2]]
+        )
+        return ours > (1 + SHORTFALL) * lowest
 
     def _is_optimal(self, coef: np.ndarray, alpha: float) -> bool:
         if np.isnan(coef).any():

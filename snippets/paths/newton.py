@@ -42,6 +42,7 @@ class Newton:
         self._unlimited = np.where(self.is_smooth, np.inf, 0)
         # After this many steps the curvature is suspect. A large one is dear to renew.
         self._patience = min(4 + len(objective.w) // 150, 8)
+        self._has_ridge = penalty.l2[self.is_smooth].any()
         self.is_lasso = not penalty.l2.any() and not self.is_smooth.all()
 
     def minimize(
@@ -86,6 +87,10 @@ class Newton:
         if f.is_exact:
             return self.tol * self.penalty.l1 + f.rounding
         scale = np.minimum(self.penalty.l1 + self._unlimited, f.noise)
+        if self._has_ridge:
+            # In a direction that only a weak l2 curves, a slight slope goes a long way.
+            limit = f.slope_for_gain(self.penalty.l2)
+            scale = np.where(limit > 0, np.minimum(scale, limit), scale)
         return self.tol * scale + f.rounding
 
     def _try_guess(self, guess: Point, slack: np.ndarray) -> None:

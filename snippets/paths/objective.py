@@ -80,6 +80,10 @@ class Objective:
         self._measure_rounding()
         return True
 
+    def slope_for_gain(self, curvature: np.ndarray) -> np.ndarray:
+        """Return the slope that, at this curvature, promises a few times the loss."""
+        return 3 * self._spread * np.sqrt(curvature / self._mean_curvature)
+
     def can_resolve(self, slack: np.ndarray) -> bool:
         """Whether single precision, if it is in use, is finer than `slack`."""
         if self.X.dtype == np.float64:

@@ -4,7 +4,7 @@ import numpy as np
 
 from snippets.paths.newton import Newton
 from snippets.paths.objective import Objective
-from snippets.paths.problem import EXACT, ROUGH, FittedPath, Problem
+from snippets.paths.problem import EXACT, FittedPath, Problem
 
 
 @np.errstate(all="ignore")
@@ -27,7 +27,8 @@ def is_nearly_unpenalized(
     columns = np.arange(X.shape[1])
     f = Objective(problem, columns, np.append(intercept + problem.means @ coef, coef))
     penalty = problem.restrict(problem.penalty.lifted(), columns)
-    Newton(f, penalty, ROUGH).minimize(0, max_steps=3)
+    # Between near copies even a slight slope can hide a large gain.
+    Newton(f, penalty, EXACT).minimize(0, max_steps=3)
     f.residuals()
     return now - f.value(f.z) <= margin
 

@@ -27,7 +27,7 @@ N_ALPHAS = 30
 # More inner folds than give this many validation rows would hardly move alpha.
 ENOUGH_ROWS = 10_000
 # Separable classes have no unpenalized optimum, so a vanishing ridge stands in.
-VANISHING_ALPHAS = np.logspace(0, -6, 4)
+VANISHING_ALPHAS = np.logspace(0, -10, 6)
 
 
 class Fit(NamedTuple):

@@ -8,6 +8,7 @@ from sklearn.linear_model import ElasticNet, Lasso, LogisticRegression, Ridge
 from sklearn.metrics import log_loss, root_mean_squared_error
 from sklearn.model_selection import GridSearchCV
 
+from snippets.glm import ElasticNetGLM
 from snippets.group_lasso import GroupLasso
 from snippets.penalties import AdaptiveLasso, PenaltyFactors, RelaxedLasso
 from snippets.search import PathSearchCV
@@ -78,6 +79,33 @@ def test_a_classifier_finds_the_signal_behind_money(l1_ratio, disguise):
     search = PathSearchCV(LogisticRegression(l1_ratio=l1_ratio)).fit(X[:500], y[:500])
     loss = log_loss(y[500:], search.predict_proba(X[500:]))
     assert loss < 1.05 * log_loss(y[500:], expit(odds[500:]))
+
+
+@pytest.mark.parametrize("l1_ratio", [0, 0.5, 1])
+@pytest.mark.parametrize("family", ["binomial", "poisson", "gamma"])
+def test_every_family_finds_the_signal_between_near_copies(family, l1_ratio):
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 500))
+    y = {
+        "binomial": rng.random(500) < expit(3 * b),
+        "poisson": rng.poisson(np.exp(b)),
+        "gamma": rng.gamma(3, np.exp(b)),
+    }[family]
+    search = PathSearchCV(ElasticNetGLM(l1_ratio=l1_ratio, family=family))
+    plain = search.fit(np.c_[a, b], y).best_score_
+    assert search.fit(np.c_[a, a + 1e-4 * b], y).best_score_ > 1.01 * plain
+
+
+def test_logistic_ridge_scores_on_near_copies_equal_a_converged_solvers():
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 500))
+    X, y = np.c_[a, a + 1e-4 * b], rng.random(500) < expit(3 * b)
+    alphas = np.logspace(3, -9, 49)
+    ours = PathSearchCV(LogisticRegression(), alphas=alphas).fit(X, y).cv_results_
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-13)
+    grid = GridSearchCV(model, {"C": 1 / alphas[32::8]}, scoring="neg_log_loss")
+    expected = grid.fit(X, y).cv_results_["mean_test_score"]
+    np.testing.assert_allclose(ours["mean_test_score"][32::8], expected, rtol=1e-3)
 
 
 def test_ridge_scores_survive_one_very_wide_column():

@@ -1,8 +1,11 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import clone
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -96,6 +99,18 @@ def test_the_grid_reaches_the_signal_behind_a_column_of_money(unit):
     X, y = simulate()
     X[:, 5] *= unit
     assert_allclose(PathSearchCV(COX).fit(X, y).coef_[:2], [1, -1], atol=0.3)
+
+
+@pytest.mark.parametrize("l1_ratio", [0.5, 1])
+@pytest.mark.parametrize("gap", [1e-2, 1e-3])
+def test_on_near_copies_the_search_finds_the_signal_or_warns(gap, l1_ratio):
+    X, y = simulate(300)
+    plain = PathSearchCV(COX).fit(X[:, :2], y).score(X[:, :2], y)
+    X = np.c_[X[:, 0], X[:, 0] + gap * X[:, 1]]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ConvergenceWarning)
+        search = PathSearchCV(clone(COX).set_params(l1_ratio=l1_ratio)).fit(X, y)
+    assert caught or search.score(X, y) > plain - 0.005
 
 
 def test_alphas_at_which_coxnet_fails_simply_lose():
