@@ -131,7 +131,7 @@ class GramHessian:
         self._damped = self.diagonal * (1 + damping)
         self._system = matrix.copy()  # its diagonal gains the damping and l2
         self._order = np.empty(0, dtype=np.intp)  # the unknowns in the factor
-        self._factor = np.empty((0, 0))
+        self._factor: np.ndarray = np.empty((0, 0))
         self._moving, self._l2 = b"", b""
 
     def solve(self, moving: np.ndarray, l2: np.ndarray, rhs: np.ndarray) -> np.ndarray:
