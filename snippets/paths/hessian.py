@@ -61,7 +61,11 @@ class Hessian:
         self, moving: np.ndarray, l2: np.ndarray, rhs: np.ndarray
     ) -> np.ndarray:
         l2 = l2 + DAMPING * self.diagonal
-        scaling = np.divide(1, self.diagonal + l2, np.zeros(len(l2)), where=moving)
+        sizes = self.diagonal
+        if np.count_nonzero(moving) > 2 * self.weights.size:
+            # A wide table's eigenvalues are best left bunched: level only huge columns.
+            sizes = np.maximum(sizes, 1000 * np.median(sizes[moving]))
+        scaling = np.divide(1, sizes + l2, np.zeros(len(l2)), where=moving)
         step, rest = np.zeros(len(l2)), rhs.copy()
         direction = scaling * rest
         size = first = rest @ direction
