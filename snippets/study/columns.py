@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_complex_dtype, is_numeric_dtype
 
+from snippets.export.tracing import plain
 from snippets.serving import Label
-from snippets.tracing import plain
 
 _NUMBER = r"[-+−]?\s*[.,]?\d[\d\s.,'’_]*(?:e[-+]?\d+)?"
 _PREFIX = (

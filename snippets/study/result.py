@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from scipy.special import expit
 
 from snippets.conformal import conformal_margin
-from snippets.export import write_model
+from snippets.export import export_model
 from snippets.serving import Feature, FrozenModel
 from snippets.stability import Stability
 from snippets.study import display, plots
@@ -160,7 +160,7 @@ class Study:
             with suppress(ValueError):
                 metadata["margin_90"] = conformal_margin(self._residuals)
         features = [self._as_written(feature) for feature in self._model.features]
-        write_model(replace(self._model, features=features), path, metadata)
+        export_model(replace(self._model, features=features), path, metadata=metadata)
 
     def overview(self) -> display.Passage:
         """Return the top of the report: the summary, the notes and the comparison."""

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
+from snippets.export.tracing import plain
 from snippets.serving import Label
 from snippets.study.columns import holds_numbers, read_column, read_labels, read_numbers
 from snippets.study.names import list_names
-from snippets.tracing import plain
 
 MIN_PER_CLASS = 10
 

@@ -17,7 +17,6 @@ from sklearn.linear_model import (
     Lasso,
     LinearRegression,
     LogisticRegression,
-    PoissonRegressor,
     Ridge,
     RidgeClassifier,
     RidgeCV,
@@ -27,13 +26,13 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import (
     FunctionTransformer,
+    Normalizer,
     OneHotEncoder,
-    PolynomialFeatures,
     StandardScaler,
 )
 from sklearn.tree import DecisionTreeRegressor
 
-from snippets.export import export_model, freeze, write_model
+from snippets.export import export_model, freeze
 from snippets.group_lasso import GroupLasso
 from snippets.penalties import AdaptiveLasso, RelaxedLasso
 from snippets.search import PathSearchCV
@@ -186,7 +185,7 @@ def test_the_books_own_estimators_can_be_frozen(model):
 
 def test_the_writer_still_writes_the_stored_sample(tmp_path):
     sample = Path(__file__).parent / "fixtures" / "model-v1.json"
-    write_model(load_model(sample), tmp_path / "copy.json")
+    export_model(load_model(sample), tmp_path / "copy.json")
     written = (tmp_path / "copy.json").read_bytes()
     assert json.loads(written) == json.loads(sample.read_bytes())
 
@@ -233,13 +232,12 @@ def test_an_array_gets_default_or_given_names():
 @pytest.mark.parametrize(
     ("steps", "message"),
     [
-        ([PolynomialFeatures(), Ridge()], "PolynomialFeatures"),
+        ([Normalizer(), Ridge()], "Normalizer"),
         ([FunctionTransformer(np.abs), Ridge()], "FunctionTransformer"),
         ([SimpleImputer(missing_values=-1), Ridge()], "missing_values=-1"),
         ([StandardScaler(), OneHotEncoder(), Ridge()], "OneHotEncoder"),
         ([SimpleImputer(), MissingIndicator(features="all"), Ridge()], "filled"),
         ([DecisionTreeRegressor()], "DecisionTreeRegressor"),
-        ([StandardScaler(), PoissonRegressor()], "PoissonRegressor"),
         ([RidgeClassifier()], "RidgeClassifier"),
         (
             [StandardScaler(), SGDClassifier("modified_huber", alpha=1, tol=None)],
@@ -255,8 +253,8 @@ def test_an_unsupported_step_is_refused_by_name(steps, message):
 
 
 def test_several_outputs_and_unfitted_models_are_refused():
-    with pytest.raises(ValueError, match="two classes"):
-        freeze(LogisticRegression().fit(np.eye(3), [0, 1, 2]))
+    with pytest.raises(ValueError, match="SGDClassifier"):  # one class against the rest
+        freeze(SGDClassifier("log_loss", alpha=1, tol=None).fit(np.eye(3), [0, 1, 2]))
     with pytest.raises(ValueError, match="one target"):
         freeze(Ridge().fit(np.eye(3), np.eye(3)))
     with pytest.raises(NotFittedError):
@@ -282,6 +280,15 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
         export_model(model, path, metadata={"release": 2})
     assert list(tmp_path.iterdir()) == [path]
     assert json.loads(path.read_text())["metadata"]["release"] == 1
+
+
+def test_a_symbolic_link_stays_and_its_target_is_replaced(tmp_path):
+    target, link = tmp_path / "release.json", tmp_path / "current.json"
+    target.write_text("old")
+    link.symlink_to(target.name)
+    export_model(Ridge().fit(np.eye(2), [0, 1]), link)
+    assert link.is_symlink()
+    assert load_model(target).columns == ["x0", "x1"]
 
 
 def test_a_missing_folder_is_named(tmp_path):

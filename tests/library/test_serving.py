@@ -75,7 +75,6 @@ def test_probabilities_do_not_overflow(model):
         (ROWS[0] | {"area": "12 m²"}, "'area' must hold numbers"),
         (ROWS[0] | {"area": np.datetime64("2020")}, "'area' must hold numbers"),
         (ROWS[0] | {"area": np.inf}, "'area' holds a number that is not finite"),
-        (ROWS[0] | {"area": 1e308}, "too large"),
         (ROWS[0] | {"zone": ["east", "west"]}, "'zone' must appear once"),
         (pd.DataFrame(ROWS)[["area", "area", "楼层", "zone"]], "'area' must appear"),
         (ROWS[0] | {"zone": {"name": "east"}}, "'zone' must hold categories"),
@@ -88,15 +87,31 @@ def test_bad_input_is_named(model, rows, message):
 
 
 @pytest.mark.parametrize(
-    ("level", "cell"), [(3, "3"), (3.0, "3"), ("3", 3), ("3", 3.0), (True, "True")]
+    ("level", "cell"),
+    [
+        (3, "3"),
+        (3.0, "3"),
+        ("3", 3),
+        ("3", 3.0),
+        (True, "True"),
+        ("A", "A "),
+        ("A", "Ａ"),
+    ],
 )
-def test_a_known_category_in_another_type_is_not_taken_for_a_new_one(level, cell):
+def test_a_known_category_in_another_form_is_not_taken_for_a_new_one(level, cell):
     model = FrozenModel(0.0, [Feature("code", "one_of", [level], coefficient=1.0)])
     assert_allclose(model.predict({"code": [level, 7, "7"]}), [1, 0, 0])
     with pytest.raises(ValueError, match=f"'code' holds {cell!r}, .* as {level!r}"):
         model.predict({"code": cell})
     both = FrozenModel(0.0, [replace(model.features[0], levels=[level, cell])])
     assert_allclose(both.predict({"code": [level, cell]}), [1, 1])
+
+
+def test_an_overflow_is_refused():
+    model = FrozenModel(0.0, [Feature("x", coefficient=10.0)])
+    for overflowing, x in [(model, 1e308), (replace(model, link="log"), 100)]:
+        with pytest.raises(ValueError, match="Row 1 holds numbers too large"):
+            overflowing.predict({"x": [1, x]})
 
 
 def test_a_file_cut_anywhere_is_refused(tmp_path):
@@ -110,7 +125,9 @@ def test_a_file_cut_anywhere_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2"),
+        ('"version": 1', '"version": 3', "version 3"),
+        ('"version": 1', '"version": 2', r"lacks the fields \['bounds', 'link'\]"),
+        ('"none_of"', '"days"', "that version 1 lacks"),
         ('"version": 1', '"version": true', "version True"),
         ("linear-model", "forest", "format"),
         (TEXT, "[]", "format"),

@@ -9,8 +9,9 @@ from sklearn.compose import ColumnTransformer
 from sklearn.feature_selection import SelectorMixin
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
+from snippets.export.formulas import FORMULAS
 from snippets.serving import Feature
 
 
@@ -36,13 +37,14 @@ def trace(step: Any, features: list[Feature]) -> list[Feature]:
         return _trace_indicator(step, features)
     if kind is OneHotEncoder:
         return _trace_encoder(step, features)
-    if kind is StandardScaler:
-        return _trace_scaler(step, features)
+    if kind in FORMULAS:
+        return FORMULAS[kind](step, features)
     if isinstance(step, SelectorMixin):
         return [features[index] for index in step.get_support(indices=True)]
+    supported = [SimpleImputer, MissingIndicator, OneHotEncoder, *FORMULAS]
     raise ValueError(
-        f"{kind.__name__} is not supported. The supported steps are SimpleImputer, "
-        "MissingIndicator, OneHotEncoder, StandardScaler and feature selectors, in "
+        f"{kind.__name__} is not supported. The supported steps are "
+        f"{', '.join(known.__name__ for known in supported)} and feature selectors, in "
         "any Pipeline or ColumnTransformer. Apply other steps to the table beforehand"
     )
 
@@ -69,15 +71,6 @@ def _trace_branches(step: ColumnTransformer, features: list[Feature]) -> list[Fe
     return traced
 
 
-def _trace_scaler(step: StandardScaler, features: list[Feature]) -> list[Feature]:
-    means = step.mean_ if step.with_mean else np.zeros(len(features))
-    scales = step.scale_ if step.with_std else np.ones(len(features))
-    return [
-        replace(f, mean=f.mean + float(mean) * f.scale, scale=f.scale * float(scale))
-        for f, mean, scale in zip(features, means, scales, strict=True)
-    ]
-
-
 def _trace_imputer(step: SimpleImputer, features: list[Feature]) -> list[Feature]:
     _require_nan_marker(step)
     filled = [
@@ -102,7 +95,12 @@ def _trace_indicator(step: MissingIndicator, features: list[Feature]) -> list[Fe
     watched = [features[index] for index in step.features_]
     if not all(map(_has_gaps, watched)):
         raise ValueError("MissingIndicator is not supported after gaps are filled")
-    return [Feature(feature.column, "missing", if_missing=1.0) for feature in watched]
+    return [
+        Feature(f"{feature.name} is missing", "is_gap", inputs=[feature])
+        if feature.inputs
+        else Feature(feature.column, "missing", if_missing=1.0)
+        for feature in watched
+    ]
 
 
 def _trace_encoder(step: OneHotEncoder, features: list[Feature]) -> list[Feature]:
@@ -145,7 +143,9 @@ def _dummy(source: Feature, kind: str, members: list[Any]) -> Feature:
 
 
 def _has_gaps(feature: Feature) -> bool:
-    return feature.if_missing is None and not feature.levels
+    if feature.if_missing is not None or feature.levels or feature.kind == "is_gap":
+        return False
+    return not feature.inputs or any(map(_has_gaps, feature.inputs))
 
 
 def _require_nan_marker(step: SimpleImputer | MissingIndicator) -> None:
