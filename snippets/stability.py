@@ -125,7 +125,7 @@ def stability_selection(
     if n_splits < 1:
         raise ValueError(f"n_splits must be at least 1, not {n_splits}")
 
-    blocks = _correlated_blocks(Z, unit_of_column, block_correlation)
+    blocks = correlated_blocks(Z, unit_of_column, block_correlation)
     rng = np.random.default_rng(random_state)
     if n > 2 * p:
         table = np.column_stack([np.ones(n), target, Z])
@@ -226,7 +226,7 @@ def _first_to_enter(
     return entered
 
 
-def _correlated_blocks(
+def correlated_blocks(
     Z: np.ndarray, unit_of_column: np.ndarray, min_correlation: float
 ) -> np.ndarray:
     """Cluster features by complete linkage, so that no block is a long loose chain."""
@@ -241,7 +241,7 @@ def _correlated_blocks(
     if not np.array_equal(units, unit_of_column[crowded]):
         for _ in ("rows", "columns"):
             closeness = closeness.groupby(unit_of_column[crowded]).max().T
-    blocks = np.arange(unit_of_column.max() + 1)
+    blocks = np.arange(unit_of_column.max(initial=-1) + 1)
     if len(units) > 1:
         distance = 1 - squareform(closeness.to_numpy(), checks=False)
         tree = linkage(distance.clip(min=0), method="complete")

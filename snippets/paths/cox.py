@@ -12,6 +12,7 @@ from snippets.paths.checks import check_factors
 from snippets.paths.grid import falling_grid
 from snippets.paths.losses import Poisson
 from snippets.paths.model_path import ModelPath, warn_unconverged
+from snippets.paths.partial_likelihood import PartialLikelihood
 from snippets.paths.penalty import Penalty
 from snippets.paths.problem import FittedPath, Problem, Rows
 from snippets.paths.solver import Solver
@@ -219,21 +220,11 @@ def _events_and_times(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return y[names[0]], y[names[1]].astype(float)
 
 
-def _log_risk_totals(times: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """Return, for each row, log Σ exp(z) over the rows that last at least as long."""
-    order = np.argsort(-times)
-    last_tie = np.searchsorted(-times[order], -times, side="right") - 1
-    return np.logaddexp.accumulate(z[order])[last_tie]
-
-
 def _loss(y: np.ndarray, z: np.ndarray) -> np.ndarray:
     """Return minus Breslow's log partial likelihood, for each column of z."""
     events, times = _events_and_times(y)
-    return (_log_risk_totals(times, z) - z)[events].sum(axis=0)
+    return events @ PartialLikelihood(events, times).value(events[:, None], z)
 
 
 def _log_cumulative_hazard(y: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """Return Breslow's estimate of the baseline, at each row's own time."""
-    events, times = _events_and_times(y)
-    jumps = np.where(events, -_log_risk_totals(times, z), -np.inf)
-    return _log_risk_totals(-times, jumps)
+    return PartialLikelihood(*_events_and_times(y)).log_cumulative_hazard(z)

@@ -11,6 +11,7 @@ from scipy.linalg import lapack
 # a step along a flat direction is long but finite, so it ends where a sign changes.
 DAMPING, SINGLE_DAMPING = 1e-12, 1e-6
 MAX_FACTORED = 2500  # unknowns; beyond this, conjugate gradients
+MAX_FACTORED_SPARSE = 400  # there, a product with the rows costs far less than a factor
 MIN_UPDATED = 90  # unknowns; below this, factoring again is quicker than updating
 MAX_ROOT_CELLS = 10_000_000
 CG_REDUCTION, CG_STEPS = 0.02, 2000  # Newton's next step makes up for a rough solve

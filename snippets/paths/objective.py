@@ -4,9 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from snippets.paths.hessian import (
     MAX_FACTORED,
+    MAX_FACTORED_SPARSE,
     GramHessian,
     Hessian,
     MultinomialHessian,
@@ -49,7 +51,8 @@ class Objective:
         self._shape = (-1, *self.y.shape[1:])
         self._row_shares = self.shares.reshape(-1, *[1] * (self.y.ndim - 1))
         self.is_quadratic = isinstance(self.loss, Gaussian)
-        self._is_factored = len(w) <= min(MAX_FACTORED, max(5 * self.y.size, 200))
+        most = MAX_FACTORED_SPARSE if sparse.issparse(self.X) else MAX_FACTORED
+        self._is_factored = len(w) <= min(most, max(5 * self.y.size, 200))
         # Then one step is exact, and the rows need not be read again.
         self.is_exact = self.is_quadratic and self._is_factored
         self._evaluate(w)

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import qr_multiply, svd
 
+from snippets.paths.hessian import MAX_FACTORED_SPARSE
 from snippets.paths.losses import Gaussian
 from snippets.paths.penalty import Penalty
 from snippets.paths.problem import FittedPath, Problem
@@ -25,7 +26,8 @@ def make_solver(problem: Problem) -> Solver:
     if not (penalty.is_ridge and penalty.l2.all()):
         return Solver(problem)
     if sparse.issparse(X):
-        if n * p > DENSE_CELLS or not isinstance(problem.loss, Gaussian):
+        is_large = n * p > DENSE_CELLS or min(n, p) > MAX_FACTORED_SPARSE
+        if is_large or not isinstance(problem.loss, Gaussian):
             return Solver(problem)
         problem = replace(problem, rows=problem.rows._replace(X=X.toarray()))
     if isinstance(problem.loss, Gaussian):

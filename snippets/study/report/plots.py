@@ -2,12 +2,13 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from io import StringIO
-from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,31 +16,27 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from snippets.figures import ELASTIC_NET, FAINT, INK, LASSO, RIDGE, label_curves
 
-if TYPE_CHECKING:
-    from snippets.study.result import Study
-
 COLOURS = {"Ridge": RIDGE, "Lasso": LASSO, "Elastic net": ELASTIC_NET}
 NAMED_CURVES, FAINT_CURVES = 6, 30
 
 
-def draw_curve(study: "Study", penalty: str, ax: Axes | None) -> Axes:
+def draw_curve(curve: pd.Series, alpha: float, penalty: str, ax: Axes | None) -> Axes:
     """Draw validation error against alpha."""
-    ax = _alpha_axes(study, penalty, ax)
-    curve = study.curves[penalty]
-    ax.plot(curve, color=COLOURS[penalty])
-    ax.set_ylabel("Validation log loss" if study.classes else "Validation RMSE")
+    ax = _alpha_axes(alpha, penalty, ax)
+    ax.plot(curve, color=COLOURS[penalty.partition(",")[0]])
+    ax.set_ylabel(f"Validation {curve.name}")
     # Wild errors at the weak end would flatten the part that matters.
     if curve.max() > (ceiling := 1.5 * curve.iloc[0]):
         ax.set_ylim(0.9 * curve.min(), ceiling)
     return ax
 
 
-def draw_path(study: "Study", penalty: str, ax: Axes | None) -> Axes:
+def draw_path(path: pd.DataFrame, alpha: float, penalty: str, ax: Axes | None) -> Axes:
     """Draw the largest coefficients against alpha, naming the first few."""
-    ax = _alpha_axes(study, penalty, ax)
+    ax = _alpha_axes(alpha, penalty, ax)
     # Far below the chosen alpha, coefficients can dwarf the ones that are used.
-    path = study.paths[penalty].loc[lambda p: p.index >= study.alphas[penalty] / 30]
-    sizes = path.iloc[-1].abs(), path.loc[study.alphas[penalty]].abs()
+    path = path[path.index >= alpha / 30]
+    sizes = path.iloc[-1].abs(), path.loc[alpha].abs()
     order = np.lexsort(sizes)[::-1]
     for j in order[NAMED_CURVES : NAMED_CURVES + FAINT_CURVES]:
         ax.plot(path.index, path.iloc[:, j], color=FAINT, linewidth=0.8)
@@ -54,7 +51,7 @@ def draw_path(study: "Study", penalty: str, ax: Axes | None) -> Axes:
     return ax
 
 
-def draw_both(study: "Study") -> str:
+def draw_both(*draw: Callable[[Axes], Axes]) -> str:
     """Return the curve above the path, as an SVG element with real text."""
     settings = {"svg.fonttype": "none", "svg.hashsalt": "study"}
     with (
@@ -63,9 +60,8 @@ def draw_both(study: "Study") -> str:
     ):
         _allow_missing_glyphs()
         figure = Figure(figsize=(6, 6.5))
-        top, bottom = figure.subplots(2)
-        study.plot_curve(top)
-        study.plot_path(bottom)
+        for plot, ax in zip(draw, figure.subplots(2), strict=True):
+            plot(ax)
         figure.savefig(file := StringIO(), format="svg", metadata={"Date": None})
     # Matplotlib's one style rule would apply to everything else on the page.
     svg = re.sub(r"(?s)<(style|metadata)\b.*?</\1>", "", file.getvalue())
@@ -76,9 +72,9 @@ def draw_both(study: "Study") -> str:
     )
 
 
-def _alpha_axes(study: "Study", penalty: str, ax: Axes | None) -> Axes:
+def _alpha_axes(alpha: float, penalty: str, ax: Axes | None) -> Axes:
     ax = ax or plt.subplots()[1]
-    ax.axvline(study.alphas[penalty], color=INK, linestyle=":", linewidth=1)
+    ax.axvline(alpha, color=INK, linestyle=":", linewidth=1)
     ax.set(xscale="log", xlabel="α (dotted: the chosen value)", title=penalty)
     ax.xaxis.set_major_locator(LogLocator(numticks=6))
     ax.xaxis.set_major_formatter("{x:,g}")

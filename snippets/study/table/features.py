@@ -6,40 +6,51 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype
 
-from snippets.study.columns import holds_numbers, read_column, refuse_coded_dates
-from snippets.study.names import as_notes
+from snippets.study.table.columns import holds_numbers, read_column, read_labels
+from snippets.study.table.dates import refuse_coded_dates
+from snippets.study.table.names import as_notes
+from snippets.study.table.wild import find_wild
 
 MIN_IDENTIFIERS = 20
-IDENTIFIER_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|idx|key|serial|no|nr)$|^id[\W_]"
-    r"|^(?:row[\W_]?)?(?:index|names?|number)$|^row$"
+CODE_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|code|zip|zipcode|postcode)$|^id[\W_]"
     r"|(?:user|customer|client|patient|subject|sample|order|item|product|row)id$)"
-    r"|[^A-Z]I[Dd]$|^Unnamed: |编号|序号|学号|工号|单号"
+    r"|[^A-Z](?:I[Dd]|Code)$|(?<![信序])号$|代码|编码|邮编"
+)
+ROW_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:idx|key|serial|no|nr)$"
+    r"|^(?:row[\W_]?)?(?:index|names?|number)$|^row$)|^Unnamed: |序号"
 )
 
 
 def read_features(
-    frame: pd.DataFrame, roles: list[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return the usable columns in order of their names, and notes for the reader."""
-    kept, constant, identifiers, refusals = {}, [], [], {}
-    for name in sorted(frame.columns.drop(roles)):
+    frame: pd.DataFrame, y: np.ndarray, *, may_be_empty: bool
+) -> tuple[pd.DataFrame, dict[str, np.ndarray], list[str]]:
+    """Return the usable columns in order of their names, their wild values, and notes."""
+    kept, wild, constant, identifiers, refusals = {}, {}, [], [], {}
+    for name in sorted(frame.columns):
         try:
             column = read_column(frame[name])
             if _is_constant(column):
                 constant.append(name)
-            elif _is_identifier(column):
+                continue
+            if _is_whole(column, CODE_NAME) and column.nunique() > 2:
+                column = read_labels(column)
+            if _is_identifier(column):
                 identifiers.append(name)
-            else:
-                refuse_coded_dates(column)
-                kept[name] = column
+                continue
+            refuse_coded_dates(column)
         except ValueError as error:
             refusals[name] = str(error)
+            continue
+        if is_float_dtype(column) and len(found := find_wild(column.to_numpy(), y)):
+            wild[name], column = found, column.mask(column.isin(found))
+        kept[name] = column
     if refusals:
         first, *others = refusals
         more = as_notes({"Other columns that need attention": others})
         raise ValueError(" ".join([refusals[first], *more]))
-    if not kept:
+    if not kept and not may_be_empty:
         raise ValueError(
             "No feature is left once the target, constant columns and row "
             "identifiers are set aside. Add columns to predict from."
@@ -56,7 +67,21 @@ def read_features(
             name for name in kept if name.endswith(".1") and name[:-2] in frame
         ],
     }
-    return pd.DataFrame(kept), as_notes(remarks)
+    notes = as_notes(remarks)
+    if wild:
+        listed = [f"{values[0]:g} in {name!r}" for name, values in wild.items()]
+        rest = f" and {len(listed) - 8:,} more" * (len(listed) > 8)
+        notes.append(
+            "Read as gaps, being far from all the other values like a code or a typing "
+            f"error: {', '.join(listed[:8])}{rest}."
+        )
+    return pd.DataFrame(kept, frame.index), wild, notes
+
+
+def _is_whole(column: pd.Series, name: re.Pattern[str]) -> bool:
+    """Whether the column has such a name, and holds whole numbers."""
+    is_named = is_float_dtype(column) and name.search(str(column.name)) is not None
+    return is_named and not (column % 1 > 0).any()
 
 
 def _is_constant(column: pd.Series) -> bool:
@@ -70,14 +95,14 @@ def _is_constant(column: pd.Series) -> bool:
 def _is_identifier(column: pd.Series) -> bool:
     """Whether the column names its rows rather than describing them."""
     # Distinct whole numbers may be years or prices, so the name must agree.
-    if is_float_dtype(column) and not IDENTIFIER_NAME.search(str(column.name)):
+    if is_float_dtype(column) and not _is_whole(column, ROW_NAME):
         return False
     values = column.dropna()
     distinct = values.nunique()
     if distinct < MIN_IDENTIFIERS:
         return False
     if is_float_dtype(column):
-        return distinct == len(values) and bool((values % 1 == 0).all())
+        return distinct == len(values)
     if len(values) / 2 < distinct < len(values):
         raise ValueError(
             f"Column {column.name!r} has {distinct:,} different labels in "

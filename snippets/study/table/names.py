@@ -54,18 +54,20 @@ def _explain_absence(name: str, frame: pd.DataFrame) -> str:
     if len(names) == 1 or any(re.search(r"[;\t].*[;\t]", header) for header in names):
         for separator in ";\t|,":
             if any(separator in header and name in header for header in names):
-                return f"The columns were not split: read it with sep={separator!r}."
+                return (
+                    f"The columns were not split: use load_table, or sep={separator!r}."
+                )
     # Under a one-cell title, pandas takes all but the last column for the index.
     cells = re.split(r"[,;\t|\r\n]", frame.head(20).to_csv(header=False))
     if name in (cell.strip('" ') for cell in cells):
         return (
             "That name appears among the rows, so the file has lines above its "
-            "header. Pass their number to pd.read_csv as skiprows=."
+            "header. Pass their number to load_table as skiprows=."
         )
     folded = {header.casefold(): header for header in names}
     if close := get_close_matches(name.casefold(), folded, n=1):
         return f"Did you mean {folded[close[0]]!r}?"
     return (
         f"The columns are {list_names(names)}. If these are not the header of your "
-        "file, pass the number of lines above it to pd.read_csv as skiprows=."
+        "file, pass the number of lines above it to load_table as skiprows=."
     )

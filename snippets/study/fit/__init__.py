@@ -1,0 +1,1 @@
+"""From a checked table to compared, tuned and frozen models."""

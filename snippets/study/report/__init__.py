@@ -1,0 +1,1 @@
+"""The result of a study, with its text and its plots."""
