@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 # a step along a flat direction is long but finite, so it ends where a sign changes.
 DAMPING, SINGLE_DAMPING = 1e-12, 1e-6
 MAX_FACTORED = 2500  # unknowns; beyond this, conjugate gradients
-MAX_FACTORED_SPARSE = 400  # there, a product with the rows costs far less than a factor
+MAX_FACTORED_SPARSE = 400  # the same for a sparse table, whose products are cheap
 MIN_UPDATED = 90  # unknowns; below this, factoring again is quicker than updating
 MAX_ROOT_CELLS = 10_000_000
 CG_REDUCTION, CG_STEPS = 0.02, 2000  # Newton's next step makes up for a rough solve
@@ -46,8 +46,8 @@ class Hessian:
         """Solve (H + diag(l2))·step = rhs among the unknowns marked `moving`."""
         index = moving.nonzero()[0]
         step = np.zeros(rhs.shape)
-        shape = self.weights.size, len(index)
-        if min(shape) <= MAX_FACTORED // 4 and np.prod(shape) <= MAX_ROOT_CELLS:
+        n_rows = self.weights.size
+        if n_rows <= MAX_FACTORED // 4 and n_rows * len(index) <= MAX_ROOT_CELLS:
             step[index] = _solve_by_root(self._root(index), l2[index], rhs[index])
         else:
             for k in np.ndindex(rhs.shape[1:]):

@@ -4,9 +4,10 @@ Each is half a deviance: zero for a perfect fit.
 """
 
 from abc import ABC, abstractmethod
+from functools import reduce
 
 import numpy as np
-from scipy.special import expit, log_softmax, logit, softmax, xlogy
+from scipy.special import expit, logit, xlogy
 
 
 class Loss(ABC):
@@ -140,11 +141,22 @@ class Multinomial(LogLoss):
         return np.log(mean.clip(min=1e-300))
 
     def mean(self, z: np.ndarray) -> np.ndarray:
-        return softmax(z, axis=-1)
+        odds = np.exp(_from_largest(z))
+        return odds / _total(odds)[..., None]
 
     def value(self, y: np.ndarray, z: np.ndarray) -> np.ndarray:
-        return -(y * log_softmax(z, axis=-1)).sum(axis=-1)
+        z = _from_largest(z)
+        return np.log(_total(np.exp(z))) * _total(y) - _total(y * z)
 
     def curvature(self, y: np.ndarray, z: np.ndarray) -> np.ndarray:
         """Return the probabilities p. A row's curvature is diag(p) − ppᵀ."""
         return self.mean(z)
+
+
+# NumPy's own reductions are several times slower along a short last axis.
+def _from_largest(z: np.ndarray) -> np.ndarray:
+    return z - reduce(np.maximum, np.moveaxis(z, -1, 0))[..., None]
+
+
+def _total(values: np.ndarray) -> np.ndarray:
+    return np.einsum("...k->...", values)

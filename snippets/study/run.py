@@ -104,4 +104,5 @@ def run_study(
     models, scaler = fit_models(families, encoding, np.arange(len(table.y)), paths=True)
 
     report("Measuring how stable the selection is")
-    return gather(comparison, models, encoding, scaler, measure_stability(table))
+    stability = measure_stability(table, models[comparison.chosen].family.link)
+    return gather(comparison, models, encoding, scaler, stability)

@@ -55,12 +55,12 @@ class Candidates:
         return cls(Scaler.fit(Z).transform(Z), owners, categories)
 
 
-def list_responses(table: Table) -> tuple[list[np.ndarray], np.ndarray]:
+def list_responses(table: Table, link: str) -> tuple[list[np.ndarray], np.ndarray]:
     """Return responses for squared error to fit, and the weight of each row.
 
     Classes and events give the residuals of a constant, as in a score test.
     """
-    y, kind = table.y, table.target.kind
+    y = table.y
     weights = np.ones(len(y)) if table.weights is None else table.weights
     if table.exposure is not None:
         responses, weights = [y / table.exposure], weights * table.exposure
@@ -70,9 +70,9 @@ def list_responses(table: Table) -> tuple[list[np.ndarray], np.ndarray]:
     elif table.target.classes:
         n_classes = len(table.target.classes)
         responses = [1.0 * (y == k) for k in range(n_classes == 2, n_classes)]
-    elif kind == "number":
+    elif link == "identity":
         responses = [y]
-    else:  # a long tail would drown the effects
+    else:
         responses = [np.log(y) if y.min() > 0 else np.sqrt(y)]
     return [
         (r - r.mean()) / (r.std() or 1) for r in responses

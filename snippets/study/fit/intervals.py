@@ -1,12 +1,13 @@
 """Prediction intervals whose width follows the size of the prediction.
 
-A held-out row's miss is measured on a scale where misses are about alike: that of
-logarithms for positive amounts, and of square roots where there are zeros. The margin
-is a quantile of those misses, fitted as a broken line along the prediction.
+Each bound is a quantile of the held-out rows' misses, fitted as a broken line along
+the prediction. Positive amounts are measured in logarithms, and targets with zeros in
+square roots, so that the line hardly needs to bend.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import linprog
@@ -33,56 +34,69 @@ class Intervals:
 
     def margin(self, coverage: float) -> float:
         """Return one margin for all rows, which gives this coverage on average."""
-        return self._quantile(np.abs(self.y - self.predicted), coverage)
+        misses, shares = np.abs(self.y - self.predicted), self.sample.shares
+        plain = conformal_margin(misses, coverage)
+        return plain if np.ptp(shares) == 0 else float(self._level(misses, coverage))
 
     def bounds(self, predicted: np.ndarray, coverage: float) -> np.ndarray:
         """Return a low and a high bound for each new prediction."""
-        forward, back = self._scale()
-        x, new = forward(self.predicted), forward(predicted)
-        errors = forward(self.y) - x
-        centre = 0 if self.target.kind == "number" else np.median(errors)
-        misses = np.abs(errors - centre)
-        margins = np.full(len(new), self._quantile(misses, coverage))
-        knots = self._knots(x, misses)
-        if len(knots) > 1:
-            line = _quantile_line(x, misses, self.sample.shares, knots, coverage)
-            margins = np.interp(new, knots, line.clip(min=0))
-        low, high = back(new + centre - margins), back(new + centre + margins)
-
-        lowest, highest = self.target.limits
-        # Where zeros are common, an interval without them would be absurd.
-        is_heaped = self._share_near(new, x, self.y == lowest) > 1 - coverage
-        low = np.where(is_heaped & (self.target.kind != "number"), lowest, low)
-        if self.target.kind == "count":
-            low = np.minimum(np.ceil(low - 1e-9), np.round(predicted))
-            high = np.maximum(np.floor(high + 1e-9), low)
+        margins = self.margin(coverage)  # it raises if the rows are too few
+        if self.target.kind != "number":
+            return self._skewed_bounds(predicted, coverage)
+        x, misses = self.predicted, np.abs(self.y - self.predicted)
+        if self._is_uneven(x, misses):
+            margins = self._line(x, misses, coverage)(predicted).clip(min=0)
+        bounds = np.column_stack([predicted - margins, predicted + margins])
+        possible = bounds.clip(*self.target.limits)
         # A trend may carry the prediction itself past a limit, which then was none.
-        low = np.where(predicted >= lowest, np.maximum(low, lowest), low)
-        high = np.where(predicted <= highest, np.minimum(high, highest), high)
-        return np.column_stack([low, high])
+        is_inside = predicted == predicted.clip(*self.target.limits)
+        return np.where(is_inside[:, None], possible, bounds)
 
-    def _scale(self) -> tuple[Callable, Callable]:
-        if self.target.kind == "number":
-            return np.positive, np.positive
-        if self.target.kind == "positive" and self.target.y.min() > 0:
-            return lambda values: np.log(values.clip(min=1e-300)), np.exp
-        return np.sqrt, lambda roots: roots.clip(min=0) ** 2
+    def _skewed_bounds(self, predicted: np.ndarray, coverage: float) -> np.ndarray:
+        """Fit the low bound, and then the high one to make up the coverage.
 
-    def _quantile(self, misses: np.ndarray, coverage: float) -> float:
-        plain = conformal_margin(misses, coverage)  # it raises if the rows are too few
-        if np.ptp(self.sample.shares) == 0:
-            return plain
-        level = min(coverage * (1 + self.sample.shares @ self.sample.shares), 1)
-        weighted = {"weights": self.sample.shares, "method": "inverted_cdf"}
-        return float(np.quantile(misses, level, **weighted))  # type: ignore[call-overload]
+        Where zeros are common, the low bound is zero and leaves nobody out.
+        """
+        y, is_count = self.y, self.target.kind == "count"
+        if is_count:  # among tied values, a quantile could be far from its level
+            y = y + np.random.default_rng(0).random(len(y))
+        is_logged = not is_count and self.target.y.min() > 0
 
-    def _knots(self, x: np.ndarray, misses: np.ndarray) -> np.ndarray:
-        """Return where the line may bend, or no points if it is to be level."""
-        n_rows = 1 / (self.sample.shares @ self.sample.shares)
-        if self.target.kind == "number" and not self._is_uneven(x, misses):
-            return np.empty(0)
-        n_pieces = min(int((n_rows / ROWS_PER_PIECE) ** 0.7), MOST_PIECES)
-        return np.unique(np.quantile(x, np.linspace(0.01, 0.99, n_pieces + 1)))
+        def scale(values: np.ndarray) -> np.ndarray:
+            return np.log(values + 1e-300) if is_logged else np.sqrt(values)
+
+        def bound(line: Callable, at: np.ndarray) -> np.ndarray:
+            scaled = scale(at) + line(scale(at))
+            values = np.exp(scaled) if is_logged else scaled.clip(min=0) ** 2
+            # A line through the zeros themselves misses them only by rounding.
+            values[values < 1e-9 * at] = 0
+            return np.round(values) if is_count else values
+
+        x = scale(self.predicted)
+        errors = scale(y) - x
+        low = self._line(x, errors, (1 - coverage) / 2)
+        is_missed = self.y < bound(low, self.predicted)
+        high = self._line(x, np.where(is_missed, errors.max(), errors), coverage)
+        lows, highs = bound(low, predicted), bound(high, predicted) - is_count
+        return np.column_stack([lows, np.maximum(lows, highs)])
+
+    def _level(self, values: np.ndarray, level: float) -> float:
+        """Return a weighted quantile, a little outwards to allow for the new row."""
+        order, shares = np.argsort(values), self.sample.shares
+        level += (2 * level - 1) * (shares @ shares) / 2
+        position = np.searchsorted(np.cumsum(shares[order]), level)
+        return values[order[min(position, len(order) - 1)]]
+
+    def _line(self, x: np.ndarray, values: np.ndarray, level: float) -> Callable:
+        """Return the quantile of `values` as a function of x, level beyond its ends."""
+        shares = self.sample.shares
+        n_pieces = min(int((ROWS_PER_PIECE * shares @ shares) ** -0.7), MOST_PIECES)
+        knots = np.unique(np.quantile(x, np.linspace(0.01, 0.99, n_pieces + 1)))
+        if len(knots) > 1:
+            heights = _quantile_line(x, values, shares, knots, level)
+        else:
+            heights = np.array([self._level(values, level)])
+        return partial(np.interp, xp=knots, fp=heights)
 
     def _is_uneven(self, x: np.ndarray, misses: np.ndarray) -> bool:
         """Whether the misses clearly rise, fall or bend along the prediction."""
@@ -95,14 +109,6 @@ class Intervals:
                 return True
         return False
 
-    def _share_near(
-        self, new: np.ndarray, x: np.ndarray, marks: np.ndarray
-    ) -> np.ndarray:
-        """Return the share of marked rows among those with a similar prediction."""
-        parts = np.array_split(np.argsort(x), np.clip(len(x) // 50, 1, 50))
-        centres, shares = ([v[part].mean() for part in parts] for v in (x, marks))
-        return np.interp(new, centres, shares)
-
 
 def _quantile_line(
     x: np.ndarray, y: np.ndarray, weights: np.ndarray, knots: np.ndarray, level: float
@@ -112,11 +118,10 @@ def _quantile_line(
     basis = np.array([np.interp(x[rows], knots, unit) for unit in np.eye(len(knots))])
     basis *= weights[rows] / weights[rows].mean()
     # The fit bends towards its own rows, so new ones are covered a little less.
-    level = min(
-        level + (level + (level - 0.5) * (len(knots) - 1)) / len(rows), 1 - 1e-9
-    )
+    level += (level - 0.5) * (len(knots) + 1) / len(rows)
+    level = np.clip(level, 1e-9, 1 - 1e-9)
     # In its dual form the problem has one constraint for each knot, not for each row.
-    unit = y.mean() or 1
+    unit = np.abs(y).mean() or 1
     cost = -basis.sum(axis=0) * y[rows] / unit
     dual = linprog(
         cost, A_eq=basis, b_eq=(1 - level) * basis.sum(axis=1), bounds=(0, 1)

@@ -41,10 +41,10 @@ class _Task(NamedTuple):
     penalties: np.ndarray
 
 
-def measure_stability(table: Table) -> Stability:
+def measure_stability(table: Table, link: str) -> Stability:
     """Select on random halves of the groups, or else of the periods or the rows."""
     names, candidates = table.features.columns, evidence.Candidates.of(table)
-    responses, weights = evidence.list_responses(table)
+    responses, weights = evidence.list_responses(table, link)
     clusterings = evidence.list_clusterings(table)
     owners = clusterings[0] if clusterings else np.arange(len(weights))
     parts = share_out(owners, N_PARTS, table.strata)

@@ -22,8 +22,9 @@ BASELINE, UNPENALIZED = "Constant", "No penalty"
 PENALTIES = {"Ridge": 0.0, "Lasso": 1.0, "Elastic net": 0.5}  # their L1 shares
 
 N_ALPHAS = 30
+N_ALPHAS_NESTED = 16  # for an L1 path that is never drawn; the curve's floor is flat
 # More inner folds than give this many validation rows would hardly move alpha.
-ENOUGH_ROWS = 10_000
+ENOUGH_ROWS = 4000
 # Separable classes and wide tables have no single unpenalized fit, so a ridge of
 # vanishing strength stands in.
 VANISHING_ALPHAS = np.logspace(0, -10, 6)
@@ -141,9 +142,8 @@ def _fit(
         fits = path.solve(rows.total_weight * VANISHING_ALPHAS, rough=True)
         return Model(family, fits.take([-1]))
     path = _Path(_Penalized(family, l1_ratio, factors), rows)
-    curve = trace_curve(
-        path.model, folds, path.grid(N_ALPHAS), grow=True, n_threads=n_threads
-    )
+    grid = path.grid(N_ALPHAS if with_path or not l1_ratio else N_ALPHAS_NESTED)
+    curve = trace_curve(path.model, folds, grid, grow=True, n_threads=n_threads)
     # Folds of whole groups differ in size, and every row counts by its weight.
     sizes = [fold.validation.total_weight for fold in folds]
     losses = np.average(-curve.scores, 0, sizes)

@@ -14,7 +14,8 @@ from snippets.study.table.wild import find_wild
 MIN_IDENTIFIERS = 20
 CODE_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|code|zip|zipcode|postcode)$|^id[\W_]"
-    r"|(?:user|customer|client|patient|subject|sample|order|item|product|row)id$)"
+    r"|(?:user|customer|client|patient|subject|sample|order|item|product|row)id$"
+    r"|^(?:\w|pat|subj|person|case|hh)id$)"
     r"|[^A-Z](?:I[Dd]|Code)$|(?<![信序])号$|代码|编码|邮编"
 )
 ROW_NAME = re.compile(

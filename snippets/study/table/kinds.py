@@ -9,6 +9,7 @@ from scipy.stats import skew
 
 from snippets.study.table.columns import read_labels
 from snippets.study.table.names import list_names
+from snippets.study.table.roles import CENSORED, HAPPENED
 
 KINDS = ("number", "positive", "count", "classes", "survival")
 MIN_SKEW, MIN_VARIATION = 0.4, 0.2  # below these, a log link is nearly a straight line
@@ -54,16 +55,18 @@ def guess_kind(outcome: pd.Series, has_exposure: bool) -> str:
     if values[0] < 0 or y.std() < MIN_VARIATION * y.mean():
         return "number"
     lean = skew(y / y.std())
-    if is_whole and values[0] <= 1 and lean > 0:
+    if is_whole and values[0] <= 1 and y.mean() < 100 and lean > 0:
         return "count"
     return "positive" if lean > MIN_SKEW else "number"
 
 
-def refuse_unnamed_event(target: str, kind: str, others: pd.DataFrame) -> None:
+def refuse_unnamed_event(outcome: pd.Series, kind: str, others: pd.DataFrame) -> None:
     """Stop at the two columns of a survival table, which only make sense together."""
+    target = str(outcome.name)
     if kind == "classes":
         pairs = [(n, target) for n in others if FOLLOW_UP.search(n)]
-        pairs = pairs if EVENT.search(target) else []
+        codes = read_labels(outcome).str.lower().isin([*HAPPENED, *CENSORED, "2"])
+        pairs = pairs if EVENT.search(target) and codes.all() else []
     else:
         names = [n for n in others if EVENT.search(n) and DURATION.search(target)]
         pairs = [

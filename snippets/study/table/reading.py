@@ -92,7 +92,7 @@ def read_table(frame: pd.DataFrame, roles: Roles) -> Table:
     others = frame.drop(columns=taken)
     kind = roles.kind or guess_kind(outcome, roles.exposure is not None)
     if roles.kind is None and roles.exposure is None:
-        refuse_unnamed_event(roles.target, kind, others)
+        refuse_unnamed_event(outcome, kind, others)
     if roles.exposure is not None and kind not in ("count", "positive"):
         raise ValueError(f"exposure= goes with counts and amounts, not with {kind!r}.")
     target = code_target(outcome, frame[roles.target], kind)
