@@ -26,7 +26,7 @@ class PartialLikelihood(Poisson):
         self._n_from = len(times) - np.searchsorted(ordered, times)
 
     def log_risk_totals(self, z: np.ndarray) -> np.ndarray:
-        """Return, for each row, log Σ exp(z) over the rows that last at least as long."""
+        """Return each row's log Σ exp(z), over the rows that last at least as long."""
         terms = (np.transpose(z) + self._log_weights).T
         return np.logaddexp.accumulate(terms[self._order[::-1]])[self._n_from - 1]
 

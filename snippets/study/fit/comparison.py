@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import stats
 
 from snippets.study.fit.encoding import Encoding
-from snippets.study.fit.families import Family
+from snippets.study.fit.families import Family, Linear
 from snippets.study.fit.sampling import Sample
 from snippets.study.fit.splits import N_FOLDS, make_splits
 from snippets.study.fit.tuning import first_lowest, fit_models
@@ -57,7 +57,8 @@ def compare(
     ]
     verdicts = [WORSE if is_behind else TIED for is_behind in worse]
     verdicts[best] = BEST
-    spread = np.array([sample.standard_error(loss) for loss in losses])
+    unbounded = isinstance(judge, Linear)
+    spread = np.array([sample.standard_error(v, unbounded=unbounded) for v in losses])
 
     # A penalty is cheap insurance, so the best one is shipped unless it clearly loses.
     is_tuned = [model.tuning is not None for model in models.values()]
@@ -84,7 +85,7 @@ def is_worse(
     is never a tie.
     """
     gaps, shares = losses - best, sample.shares
-    noise = 1.96 * sample.standard_error(gaps, tail=False)
+    noise = 1.96 * sample.noise(gaps)
     if shares @ gaps > OVERLAP * noise + 1e-9 * (shares @ np.abs(best)):
         return True
     ours, theirs = (

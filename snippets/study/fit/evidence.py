@@ -49,7 +49,7 @@ class Candidates:
         Z = np.hstack([values, gaps[:, patchy]]) if len(patchy) else values
         categories = [
             Category(j, 1 + pd.factorize(features.iloc[:, j], sort=True)[0])
-            for j in np.flatnonzero(is_label)
+            for j in np.flatnonzero(is_label).tolist()
         ]
         owners = np.append(np.arange(features.shape[1]), patchy)
         return cls(Scaler.fit(Z).transform(Z), owners, categories)
@@ -150,7 +150,7 @@ def label_statistic(
     noise: float,
     clusterings: list[np.ndarray],
 ) -> float:
-    """Return the root of a χ² statistic for whitened residuals' differences by label."""
+    """Return the root of χ² for how whitened residuals differ between labels."""
     known = codes > 0
     roots = np.sqrt(weights) * known
     terms = roots * (residuals - roots * (roots @ residuals) / (roots @ roots))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from snippets.serving import Feature, FrozenModel
+from snippets.serving import VERSION_1_KINDS, Feature, FrozenModel
 from snippets.study.fit.encoding import DUMMY_SCALE, Encoding, Scaler
 from snippets.study.fit.tuning import Model
 from snippets.study.table.reading import Table
@@ -28,7 +28,7 @@ def as_fitted(model: Model, encoding: Encoding, scaler: Scaler) -> FrozenModel:
         intercept + shares @ coef[first:] / DUMMY_SCALE
     )
     if family.table.events is not None:
-        intercept = 0.0  # a risk score compares each row with the average one
+        intercept = np.zeros(())  # a risk score compares a row with the average one
     coef = family.scale * (coef.T * per_deviation(encoding, scaler)).T
     terms = [
         replace(
@@ -64,13 +64,11 @@ def for_raw_rows(fitted: FrozenModel, model: Model, encoding: Encoding) -> Froze
         else:
             terms += _number_terms(own, table, guard=family.link == "log")
     # A term without effect must not cost the file its version 1.
-    terms = [
-        t for t in terms if not t.inputs and t.kind != "days" or np.any(t.coefficient)
-    ] or terms
-    if (name := table.roles.exposure) is not None:
-        terms.append(
-            Feature(f"log({name})", "log", coefficient=1.0, inputs=[Feature(name)])
-        )
+    needed = [t for t in terms if t.kind in VERSION_1_KINDS or np.any(t.coefficient)]
+    terms = needed or terms
+    if (exposure := table.roles.exposure) is not None:
+        offset = Feature(f"log({exposure})", "log", inputs=[Feature(exposure)])
+        terms.append(replace(offset, coefficient=1.0))
 
     bounds = [float(b) if np.isfinite(b) else None for b in family.bounds]
     if table.target.kind == "number":  # bounds that never bind are left out likewise
@@ -116,7 +114,7 @@ def _label_terms(terms: list[Feature], table: Table) -> list[Feature]:
         replace(term, kind="one_of", levels=spellings[str((*term.levels, "")[0])])
         for term in terms
     ]
-    average = sum(np.array(t.coefficient) * t.mean / t.scale for t in terms)
+    average = np.sum([np.array(t.coefficient) * t.mean / t.scale for t in terms], 0)
     extra = Feature(name, "one_of", spellings[""], 1.0, coefficient=average.tolist())
     has_gaps = table.features[name].hasnans
     if len(terms) == 1:

@@ -7,7 +7,7 @@ square roots, so that the line hardly needs to bend.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.optimize import linprog
@@ -20,6 +20,7 @@ from snippets.study.table.target import Target
 MOST_PIECES = 10
 ROWS_PER_PIECE = 120
 MOST_ROWS = 8000  # these fix each quartile's coverage to within a point
+STRAYING = 4  # set by simulation, on random walks and on series that revert
 EVIDENCE = 2.5  # standard errors, from which one width does not serve all rows
 
 
@@ -38,47 +39,61 @@ class Intervals:
         plain = conformal_margin(misses, coverage)
         return plain if np.ptp(shares) == 0 else float(self._level(misses, coverage))
 
-    def bounds(self, predicted: np.ndarray, coverage: float) -> np.ndarray:
-        """Return a low and a high bound for each new prediction."""
-        margins = self.margin(coverage)  # it raises if the rows are too few
-        if self.target.kind != "number":
-            return self._skewed_bounds(predicted, coverage)
-        x, misses = self.predicted, np.abs(self.y - self.predicted)
-        if self._is_uneven(x, misses):
-            margins = self._line(x, misses, coverage)(predicted).clip(min=0)
-        bounds = np.column_stack([predicted - margins, predicted + margins])
-        possible = bounds.clip(*self.target.limits)
+    def bounds(
+        self, predicted: np.ndarray, coverage: float, lead: np.ndarray | float = 0.5
+    ) -> np.ndarray:
+        """Return a low and a high bound for each new prediction.
+
+        `lead` is how far each row lies after the last time, in held-out periods.
+        """
+        margin = self.margin(coverage)  # it raises if the rows are too few
+        y, x, new = self.y, self._scale(self.predicted), self._scale(predicted)
+        if self.target.kind == "count":  # among ties, a quantile can miss its level
+            y = y + np.random.default_rng(0).random(len(y))
+        errors = self._scale(y) - x
+        if self.target.kind == "number":
+            misses = np.abs(errors)
+            if self._is_uneven(x, misses):
+                margin = self._line(x, misses, coverage)(new).clip(min=0)
+            below, above = -margin, margin
+        else:
+            # The high bound makes up the coverage: a low one of zero leaves nobody out.
+            low = self._line(x, errors, (1 - coverage) / 2)
+            is_missed = self.y < self._unscale(x + low(x))
+            high = self._line(x, np.where(is_missed, errors.max(), errors), coverage)
+            below, above = low(new), high(new)
+
+        # Errors that last a whole period are a wandering level, which goes on straying.
+        plain = self._scale(self.y) - x
+        lasting = self.sample.drift(plain) / (self.sample.shares @ plain**2 or 1)
+        extra = (above - below) / 2 * (np.sqrt(1 + STRAYING * lasting**2 * lead) - 1)
+        lows, highs = (
+            self._unscale(new + below - extra),
+            self._unscale(new + above + extra),
+        )
+        highs = np.maximum(lows, highs - (self.target.kind == "count"))
+        bounds = np.column_stack([lows, highs])
         # A trend may carry the prediction itself past a limit, which then was none.
         is_inside = predicted == predicted.clip(*self.target.limits)
-        return np.where(is_inside[:, None], possible, bounds)
+        return np.where(is_inside[:, None], bounds.clip(*self.target.limits), bounds)
 
-    def _skewed_bounds(self, predicted: np.ndarray, coverage: float) -> np.ndarray:
-        """Fit the low bound, and then the high one to make up the coverage.
+    @cached_property
+    def _is_logged(self) -> bool:
+        return self.target.kind == "positive" and self.target.y.min() > 0
 
-        Where zeros are common, the low bound is zero and leaves nobody out.
-        """
-        y, is_count = self.y, self.target.kind == "count"
-        if is_count:  # among tied values, a quantile could be far from its level
-            y = y + np.random.default_rng(0).random(len(y))
-        is_logged = not is_count and self.target.y.min() > 0
+    def _scale(self, values: np.ndarray) -> np.ndarray:
+        if self.target.kind == "number":
+            return values
+        return np.log(values + 1e-300) if self._is_logged else np.sqrt(values)
 
-        def scale(values: np.ndarray) -> np.ndarray:
-            return np.log(values + 1e-300) if is_logged else np.sqrt(values)
-
-        def bound(line: Callable, at: np.ndarray) -> np.ndarray:
-            scaled = scale(at) + line(scale(at))
-            values = np.exp(scaled) if is_logged else scaled.clip(min=0) ** 2
-            # A line through the zeros themselves misses them only by rounding.
-            values[values < 1e-9 * at] = 0
-            return np.round(values) if is_count else values
-
-        x = scale(self.predicted)
-        errors = scale(y) - x
-        low = self._line(x, errors, (1 - coverage) / 2)
-        is_missed = self.y < bound(low, self.predicted)
-        high = self._line(x, np.where(is_missed, errors.max(), errors), coverage)
-        lows, highs = bound(low, predicted), bound(high, predicted) - is_count
-        return np.column_stack([lows, np.maximum(lows, highs)])
+    def _unscale(self, scaled: np.ndarray) -> np.ndarray:
+        if self.target.kind == "number":
+            return scaled
+        if self._is_logged:
+            return np.exp(scaled)
+        # A line through the zeros themselves misses them only by rounding.
+        values = np.where(scaled > 1e-5 * np.sqrt(self.y.mean()), scaled**2, 0)
+        return np.round(values) if self.target.kind == "count" else values
 
     def _level(self, values: np.ndarray, level: float) -> float:
         """Return a weighted quantile, a little outwards to allow for the new row."""
@@ -104,7 +119,7 @@ class Intervals:
         position = 2 * rankdata(x) / (len(x) + 1) - 1
         for shape in (position, position**2, np.cos(np.pi * (1.5 * position + 0.5))):
             terms = (shape - sample.shares @ shape) * (misses - sample.shares @ misses)
-            noise = sample.standard_error(terms, tail=False)
+            noise = sample.noise(terms)
             if abs(sample.shares @ terms) > EVIDENCE * noise:
                 return True
         return False

@@ -5,6 +5,7 @@ import pandas as pd
 
 from snippets.stability import Stability
 from snippets.study.fit.comparison import Comparison
+from snippets.study.fit.curves import find_curved
 from snippets.study.fit.encoding import Encoding, Scaler
 from snippets.study.fit.families import Linear, Survival
 from snippets.study.fit.freezing import as_fitted, for_raw_rows, per_deviation
@@ -12,8 +13,13 @@ from snippets.study.fit.intervals import Intervals
 from snippets.study.fit.measures import measure
 from snippets.study.fit.tuning import Model
 from snippets.study.report.result import Study
+from snippets.study.table.names import as_notes
 from snippets.units import original_units
 
+CURVED = (
+    "Has a curved effect that the model misses, so try adding its logarithm or its "
+    "square, or make it a category"
+)
 UNCONVERGED = (
     "The solver stopped short of the optimum, as it does when features are nearly "
     "identical or a kept one separates the classes. The error was measured that way "
@@ -51,10 +57,13 @@ def gather(
             flat = np.moveaxis(coefs, -1, 1).reshape(len(index), -1)
             paths[name] = pd.DataFrame(own.scale * flat, index, columns)
 
+    notes = table.notes + [UNCONVERGED] * (not model.fit.converged.all())
     intervals = hazard = None
     if isinstance(family, Linear):
         predicted = family.predict(comparison.z)
-        intervals = Intervals(table.target, sample, table.y[sample.rows], predicted)
+        y = table.y[sample.rows]
+        intervals = Intervals(table.target, sample, y, predicted)
+        notes += as_notes({CURVED: find_curved(table, sample.rows, y - predicted)})
     if isinstance(family, Survival):
         X = encoding.matrix(family.y, scaler)
         risk = model.fit.linear_predictor(X)[:, 0]
@@ -75,7 +84,7 @@ def gather(
         ),
         intercept=intercept,
         stability=stability,
-        notes=table.notes + [UNCONVERGED] * (not model.fit.converged.all()),
+        notes=notes,
         _table=table,
         _model=for_raw_rows(fitted, model, encoding),
         _intervals=intervals,

@@ -16,7 +16,7 @@ from snippets.serving import FrozenModel
 from snippets.stability import Stability
 from snippets.study.fit.intervals import Intervals
 from snippets.study.report import plots, text
-from snippets.study.table.new_rows import read_new_rows
+from snippets.study.table.new_rows import read_lead, read_new_rows
 from snippets.study.table.reading import Table
 
 
@@ -156,12 +156,18 @@ class Study:
         ndarray of shape (n_rows, 2)
         """
         if self._intervals is None:
-            what = f"{len(self.classes)} classes" if self.classes else "survival times"
-            raise ValueError(
-                f"The target {self.target!r} has {what}, and intervals need numbers. Use "
-                f"{'predict' if self.classes else 'predict_survival'} for probabilities."
+            count = len(self.classes or ())
+            what = {0: "survival times", 2: "two classes"}.get(
+                count, f"{count} classes"
             )
-        return self._intervals.bounds(self._predict(frame), coverage)
+            raise ValueError(
+                f"The target {self.target!r} has {what}, and intervals need numbers. "
+                f"For probabilities, use {'predict' if count else 'predict_survival'}."
+            )
+        predicted = self._predict(frame)
+        return self._intervals.bounds(
+            predicted, coverage, read_lead(frame, self._table)
+        )
 
     def predict_survival(self, frame: pd.DataFrame, times: ArrayLike) -> np.ndarray:
         """Return each row's probability of lasting beyond each time without the event.
@@ -193,9 +199,9 @@ class Study:
 
         The loaded model gives the study's own predictions, or refuses the rows. The
         metadata hold the error and, for a numeric target with enough held-out rows, two
-        forms of 90% interval. "interval_90" lists a "low" and a "high" bound for several
-        values of the "prediction", to interpolate between. "margin_90" is one number
-        to add and subtract, which is right only on average.
+        forms of 90% interval. "interval_90" lists a "low" and a "high" bound for
+        several values of the "prediction", to interpolate between. "margin_90" is one
+        number to add and subtract, which is right only on average.
         """
         metadata: dict[str, Any] = {
             "target": self.target,

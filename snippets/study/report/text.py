@@ -100,8 +100,8 @@ def html_table(table: pd.DataFrame) -> str:
     """Lay out a table of text, all of which is escaped."""
     head = "".join(f"<th>{name}</th>" for name in [table.index.name, *table.columns])
     rows = (
-        f"<tr><th>{escape(name)}</th><td>{'</td><td>'.join(map(escape, cells))}</td></tr>"
-        for name, *cells in table.itertuples()
+        f"<tr><th>{escape(name)}</th><td>{'</td><td>'.join(cells)}</td></tr>"
+        for name, *cells in table.map(escape).itertuples()
     )
     return (
         f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"

@@ -27,7 +27,7 @@ ROW_NAME = re.compile(
 def read_features(
     frame: pd.DataFrame, y: np.ndarray, *, may_be_empty: bool
 ) -> tuple[pd.DataFrame, dict[str, np.ndarray], list[str]]:
-    """Return the usable columns in order of their names, their wild values, and notes."""
+    """Return the usable columns in order of name, their wild values, and notes."""
     kept, wild, constant, identifiers, refusals = {}, {}, [], [], {}
     for name in sorted(frame.columns):
         try:

@@ -74,7 +74,8 @@ def load_table(path: str | Path, **options: Any) -> pd.DataFrame:
 def _read_text(path: Path, options: dict) -> tuple[pd.DataFrame, list[str]]:
     text = _decode(path, options.pop("encoding", "utf-8"))
     sep = options.pop("delimiter", None) or options.get("sep") or _find_separator(text)
-    options["sep"], notes = sep, []
+    options["sep"] = sep
+    notes: list[str] = []
     # With a layout of the caller's own, pandas is left to object to ragged rows.
     is_usual = len(sep) == 1 and not options.keys() & {"header", "names", "comment"}
     if is_usual and isinstance(options.get("skiprows", 0), int):
@@ -188,7 +189,8 @@ def _read_workbook(path: Path, options: dict) -> tuple[pd.DataFrame, list[str]]:
             raise ValueError(f"{path.name} has the sheets {used}. Pass sheet_name=.")
         for sheet in file.book.worksheets:
             _fill_merged_cells(sheet)
-        options, notes = {"sheet_name": used[0]} | options, []
+        options = {"sheet_name": used[0]} | options
+        notes: list[str] = []
         if not options.keys() & {"skiprows", "header"}:
             top = file.parse(options["sheet_name"], header=None, nrows=FIRST_ROWS)
             rows = top.astype(str).fillna("").to_numpy().tolist()

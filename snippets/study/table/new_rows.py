@@ -7,7 +7,7 @@ import pandas as pd
 
 from snippets.serving import FrozenModel
 from snippets.study.table.columns import read_labels, read_numbers
-from snippets.study.table.dates import read_dates
+from snippets.study.table.dates import read_dates, read_days
 from snippets.study.table.names import list_names, with_text_names
 from snippets.study.table.reading import Table
 from snippets.study.table.wild import fences
@@ -55,6 +55,17 @@ def read_new_rows(
         rest = [f"Other columns in doubt: {len(doubts) - 3}."] * (len(doubts) > 3)
         warnings.warn(" ".join(doubts[:3] + rest), stacklevel=4)
     return frame
+
+
+def read_lead(frame: pd.DataFrame, table: Table) -> np.ndarray | float:
+    """Return how far each row lies after the last time, in tenths of the time seen."""
+    frame, name = with_text_names(frame), table.roles.time
+    if name not in table.features or name not in frame:
+        return 0.5
+    moments = (read_days if table.has_dates else read_numbers)(frame[name]).to_numpy()
+    seen = table.features[name].to_numpy()
+    tenth = np.ptp(seen) / min(10, len(np.unique(seen)) - 1)
+    return np.nan_to_num((moments - seen.max()) / tenth, nan=0.5).clip(min=0)
 
 
 def _mend(column: pd.Series, table: Table) -> pd.Series:
