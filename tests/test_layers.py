@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -36,6 +37,19 @@ def test_the_search_builds_on_the_engine_and_the_engine_on_nothing():
             n for p in (ROOT / "snippets" / folder).glob("*.py") for n in imports(p)
         )
         assert {n.split(".")[1] for n in names if n.startswith("snippets.")} == allowed
+
+
+def test_a_table_flows_one_way_through_the_study():
+    stages = ["table", "fit", "report"]
+    graph = {}
+    for k, stage in enumerate(stages):
+        for path in (ROOT / "snippets/study" / stage).glob("*.py"):
+            names = [
+                n.split(".") for n in imports(path) if n.startswith("snippets.study")
+            ]
+            assert {name[2] for name in names} <= set(stages[: k + 1]), path
+            graph[stage, path.stem] = {tuple(name[2:4]) for name in names}
+    assert list(TopologicalSorter(graph).static_order())  # it raises on a circle
 
 
 def test_only_the_plugins_edge_touches_mkdocs():

@@ -138,17 +138,34 @@ def attempt(contents: str, request: dict) -> str:
 messages = [
     attempt(text[: len(text) // 2], house),
     attempt(text.replace(repr(served.intercept), "NaN"), house),
-    attempt(text.replace('"version": 1', '"version": 2'), house),
+    attempt(text.replace('"version": 1', '"version": 3'), house),
     attempt(text, {name: house[name] for name in numbers}),
     attempt(text, house | {"Gr_Liv_Area": "1600 sq ft"}),
+    attempt(text, house | {"Neighborhood": "Gilbert "}),
 ]
 print(*messages, sep="\n")
 # --8<-- [end:refusals]
 
 # --8<-- [start:check_refusals]
-causes = ["cut short", "finite", "version 2", "Neighborhood", "Gr_Liv_Area"]
+causes = ["cut short", "finite", "version 3", "Neighborhood", "Gr_Liv_Area", "spelling"]
 assert all(map(str.__contains__, messages, causes)), "each refusal names its cause"
 # --8<-- [end:check_refusals]
+
+# --8<-- [start:dollars]
+from sklearn.base import clone
+from sklearn.compose import TransformedTargetRegressor
+
+from snippets.export import freeze
+
+in_dollars = TransformedTargetRegressor(clone(model), func=np.log, inverse_func=np.exp)
+frozen = freeze(in_dollars.fit(X_train, np.exp(y_train)))  # what export_model writes
+frozen.version, frozen.link, round(frozen.predict(house)[0])
+# --8<-- [end:dollars]
+
+# --8<-- [start:check_dollars]
+assert (served.version, frozen.version) == (1, 2), "only the link needs version 2"
+assert np.isclose(frozen.predict(house)[0], prices[0]), "the price is the same"
+# --8<-- [end:check_dollars]
 
 # --8<-- [start:monitor]
 from snippets.drift import measure_drift

@@ -265,7 +265,7 @@ careless_true = rmse(new["wear"], careless.predict(new))
 
 # --8<-- [start:check_exercise_no_groups]
 assert careless_reported < 0.8 * careless_true, "without groups it is fooled too"
-assert careless_false < n_false / 3, "with few places, the list largely survives"
+assert careless_false < n_false / 3, "the list largely survives"
 # --8<-- [end:check_exercise_no_groups]
 
 # --8<-- [start:exercise_text]

@@ -10,7 +10,8 @@ import pytest
 from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 
-from snippets.study import progress, run_study
+from snippets.study import run_study
+from snippets.study.report import progress
 
 NAMES = ["<b>bold</b>", "温度", r"$\frac$", "_hidden", "الوزن", "a & b\n"]
 
@@ -34,7 +35,7 @@ def test_names_in_any_script_or_with_markup_display_as_text(study):
     drawn = "".join(page.find("{*}svg").itertext())
     for name in NAMES:
         assert name.strip() in drawn
-        for table in page.findall("table")[1:]:
+        for table in page.findall("table")[2:]:
             assert name in "".join(table.itertext())
 
 

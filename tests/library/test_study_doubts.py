@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from snippets.study.table import read_table
+from snippets.study.table.reading import read_table
+from snippets.study.table.roles import Roles
 
 N = 100
 X, NOISE = np.random.default_rng(0).normal(size=(2, N))
@@ -14,7 +15,7 @@ SICK = Y > 0
 
 def notes(y, **columns):
     frame = pd.DataFrame({"x": X, "y": y, **columns})
-    return " ".join(read_table(frame, "y", None, None).notes)
+    return " ".join(read_table(frame, Roles("y")).notes)
 
 
 @pytest.mark.parametrize("y", [Y, np.exp(X + NOISE), SICK])
@@ -43,12 +44,12 @@ def test_a_column_that_gives_the_target_away_is_named(y, leak):
 @pytest.mark.parametrize(
     ("columns", "note"),
     [
-        ({"odd": np.where(NOISE > 1, -999, NOISE)}, "a code for a gap: 'odd'."),
-        ({"y": np.where(NOISE > 1, 9999, Y)}, "a code for a gap: 'y'."),
+        ({"odd": np.where(NOISE > 1, -999, NOISE)}, "typing error: -999 in 'odd'."),
+        ({"y": np.where(NOISE > 1.5, 1234, Y)}, "may be a typing error: 'y'."),
         ({"odd": np.arange(N), "area": np.arange(N) ** 2}, "row numbers: 'odd'."),
-        ({"store_id": np.arange(N) % 8}, "in a category: 'store_id'."),
+        ({"store_id": np.arange(N) % 8}, "as categories: 'store_id'."),
         ({"odd": ["Yes", "yes", "no", "no"] * 25}, "kept apart: 'odd'."),
-        ({"y": np.arange(N) % 3}, "only 3 values: 'y'."),
+        ({"股票代码": 600_000 + np.arange(N) % 8}, "as categories: '股票代码'."),
     ],
 )
 def test_other_doubts_name_their_column(columns, note):

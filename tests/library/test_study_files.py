@@ -1,138 +1,182 @@
-"""The lab's own cells, on a table saved as people and spreadsheets save it."""
+"""One table, saved in the ways that people and spreadsheets save it."""
 
-import json
-from pathlib import Path
+import gzip
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from scipy.special import expit
+from openpyxl import load_workbook
 
 from snippets.datasets import make_sensors
-from snippets.serving import load_model
-from snippets.study.table import read_table
-
-LAB = Path(__file__).parents[2] / "docs/en/labs/your-data.ipynb"
-CELLS = json.loads(LAB.read_text(encoding="utf-8"))["cells"]
-SOURCES = ["".join(cell["source"]) for cell in CELLS if cell["cell_type"] == "code"]
-[READING_CELL] = [source for source in SOURCES if "pd.read_csv" in source]
+from snippets.study import load_table
+from snippets.study.table.reading import read_table
+from snippets.study.table.roles import Roles
 
 FRAME = make_sensors(n_machines=6, n_readings=5)[["wear", "machine", "s01", "s02"]]
-FRAME = FRAME.round(2).assign(town=["Zürich", "北京"] * 15)
-TEXT = FRAME.to_csv(index=False, lineterminator="\n")
+FRAME = FRAME.round(2).assign(
+    town=["Zürich", "北京", "NA"] * 10,
+    postcode=["01234", "02139"] * 15,
+    hours=np.arange(30) * 1700 % 9001,
+    day=pd.date_range("2024-03-01", periods=30),
+    s02=lambda frame: frame["s02"].mask(frame.index % 7 == 3),
+)
+ROLES = Roles("wear", "machine", "day")
+
+
+def as_text(frame=FRAME, **options):
+    return frame.to_csv(**{"index": False, "lineterminator": "\n"} | options)
+
+
+TEXT = as_text()
 HEADER, BODY = TEXT.split("\n", 1)
+GROUPED = FRAME.assign(hours=FRAME["hours"].map("{:,}".format))
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8", cell=READING_CELL):
-        (tmp_path / "table.csv").write_bytes(text.encode(encoding))
-        names = {"PATH": tmp_path / "table.csv"}
-        with pd.option_context("display.html.use_mathjax", True):  # the cell sets it
-            exec(cell, names)
-        return read_table(names["frame"], "wear", "machine", None)
+def load(tmp_path):
+    def load(text, saved_as="utf-8", **options):
+        (tmp_path / "table.csv").write_bytes(text.encode(saved_as))
+        return load_table(tmp_path / "table.csv", **options)
 
-    return read
+    return load
 
 
-def assert_is_the_table(table):
-    expected = read_table(FRAME, "wear", "machine", None)
+def assert_is_the_table(frame):
+    table, expected = read_table(frame, ROLES), read_table(FRAME, ROLES)
     pd.testing.assert_frame_equal(table.features, expected.features)
-    np.testing.assert_allclose(table.y, expected.y)
-    np.testing.assert_array_equal(table.groups, expected.groups)
+    for part in ("y", "groups", "times"):
+        np.testing.assert_array_equal(getattr(table, part), getattr(expected, part))
 
 
 SAME = {
     "plain": TEXT,
     "byte-order mark": "\ufeff" + TEXT,
     "Windows line ends": TEXT.replace("\n", "\r\n"),
+    "old Mac line ends": TEXT.replace("\n", "\r"),
     "empty rows": f"\n{HEADER}\n\n,,,,\n{BODY},,,,\n , , , ,\n\n",
     "trailing commas": TEXT.replace("\n", ",\n"),
     "trailing commas below the header": HEADER + "\n" + BODY.replace("\n", ",\n"),
-    "spaces after commas": HEADER + "\n" + BODY.replace(",", ", "),
-    "quoted": FRAME.to_csv(index=False, quoting=1),
-    "with its index": FRAME.to_csv(),
+    "spaces around commas": TEXT.replace(",", " , "),
+    "quoted": as_text(quoting=1),
+    "with its index": as_text(index=True),
+    "semicolons": as_text(sep=";"),
+    "tabs": as_text(sep="\t"),
+    "European": as_text(sep=";", decimal=",", date_format="%d.%m.%Y"),
+    "European, with its separator named": "sep=;\n" + as_text(sep=";", decimal=","),
+    "quoted decimal commas": as_text(decimal=","),
+    "thousands": as_text(GROUPED),
+    "American dates": as_text(date_format="%m/%d/%Y"),
+    "Chinese dates": as_text(date_format="%Y年%m月%d日"),
+    "named months": as_text(date_format="%d-%b-%Y"),
+    "title": "Wear, by machine\nMarch\n\n" + TEXT,
+    "padded title": "Wear,,,,,,,\n,,,,,,,\n" + TEXT,
+    **{word: as_text(na_rep=word) for word in ("NA", "None", "#N/A", "NULL", " ")},
 }
 
 
 @pytest.mark.parametrize("form", SAME)
-def test_these_forms_give_the_same_table(read, form):
-    assert_is_the_table(read(SAME[form]))
+def test_these_forms_give_the_same_table(load, form):
+    assert_is_the_table(load(SAME[form]))
 
 
-# Each form has the message that it should raise, and the edit that then mends it.
-MENDABLE = {
-    "semicolons": (TEXT.replace(",", ";"), "sep=';'", ('sep=","', 'sep=";"')),
-    "tabs": (TEXT.replace(",", "\t"), r"sep='\\t'", ('sep=","', r'sep="\t"')),
-    "title": ("Wear\n" + TEXT, "skiprows=", ("skiprows=0", "skiprows=1")),
-    "padded title": (
-        "Wear,,,,\n,,,,\n" + TEXT,
-        "lines above its header",
-        ("skiprows=0", "skiprows=2"),
-    ),
-    "details": ("Wear\nMarch\n" + TEXT, "skiprows=", ("skiprows=0", "skiprows=2")),
-    "decimal commas": (
-        FRAME.to_csv(index=False, decimal=","),
-        "'wear' looks like numbers.*decimal=",
-        ('decimal="."', 'decimal=","'),
-    ),
-}
+def test_a_compressed_file(tmp_path):
+    (tmp_path / "table.csv.gz").write_bytes(gzip.compress(TEXT.encode()))
+    assert_is_the_table(load_table(tmp_path / "table.csv.gz"))
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.ParserWarning")
-@pytest.mark.parametrize("form", MENDABLE)
-def test_these_forms_name_a_remedy_that_works(read, form):
-    text, message, edit = MENDABLE[form]
+@pytest.mark.parametrize("title_rows", [0, 3])
+def test_a_workbook_with_a_title_merged_cells_and_words_for_gaps(tmp_path, title_rows):
+    path, frame = tmp_path / "table.xlsx", FRAME.sort_values("machine")
+    frame.to_excel(path, index=False, na_rep="NA", startrow=title_rows, startcol=1)
+    book = load_workbook(path)
+    for first in range(title_rows + 2, title_rows + 32, 5):
+        book.active.merge_cells(f"C{first}:C{first + 4}")
+    if title_rows:
+        book.active["A1"] = "Wear"
+        book.active.merge_cells("A1:H1")
+    book.create_sheet("Empty")
+    book.save(path)
+    assert_is_the_table(load_table(path))
+
+
+def test_one_of_several_sheets_must_be_named(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "table.xlsx") as writer:
+        FRAME.head().to_excel(writer, sheet_name="2023", index=False)
+        FRAME.to_excel(writer, sheet_name="2024", index=False)
+    with pytest.raises(ValueError, match=r"\['2023', '2024'\]. Pass sheet_name="):
+        load_table(path)
+    assert_is_the_table(load_table(path, sheet_name="2024"))
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+def test_another_encoding_names_the_setting(load, encoding):
+    with pytest.raises(ValueError, match="pass encoding="):
+        load(TEXT, encoding)
+    assert_is_the_table(load(TEXT, encoding, encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a,b,c\n1,2,3\n12,345,2,3\n1,2,3\n", "Row 3 of the file has 4 cells"),
+        ("a,b,c\n1,2,3\n12,345,2,\n1,2,3\n", "Row 3 of the file has 4 cells"),
+        ("a,b\n1,5,2,5\n1,5,3,5\n", "Row 2 of the file has 4 cells"),
+        ('a,b\n1,"x\n2,y\n3,z\n', "Line 2 has a stray quotation mark"),
+        ("\n\n", "is empty"),
+    ],
+)
+def test_cells_are_never_dropped_in_silence(load, text, message):
     with pytest.raises(ValueError, match=message):
-        read(text)
-    assert_is_the_table(read(text, cell=READING_CELL.replace(*edit)))
+        load(text)
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.ParserWarning")
-@pytest.mark.parametrize("title", ["", "Wear\n", "sep=;\n"])
-def test_a_european_file_names_a_setting_to_change(read, title):
-    with pytest.raises(ValueError, match="sep=|skiprows="):
-        read(title + FRAME.to_csv(index=False, sep=";", decimal=","))
+def test_what_is_left_out_or_filled_reaches_the_studys_notes(load):
+    frame = load("Wear in March\n" + TEXT + "1.5,3,0.2\n")
+    notes = " ".join(read_table(frame, Roles("wear", leave_out="day")).notes)
+    assert "above the header: 'Wear in March'" in notes
+    assert "filled with gaps: 1, first row 33" in notes
 
 
-def test_another_encoding_is_named(read):
-    with pytest.raises(UnicodeDecodeError, match="utf-8"):
-        read(TEXT, "gb18030")
+@pytest.mark.parametrize(
+    ("cells", "options", "value"),
+    [("1.250", {"decimal": ","}, 1250), ("1,250", {"decimal": ","}, 1.25)],
+)
+def test_an_ambiguous_number_names_the_setting(load, cells, options, value):
+    text = "y;x\n" + "".join(f"{k**2};{cells if k % 2 else 980}\n" for k in range(30))
+    with pytest.raises(ValueError, match="'x' looks like numbers.*decimal="):
+        read_table(load(text), Roles("y"))
+    assert load(text, **options)["x"][1] == value
 
 
-def test_a_row_of_totals_is_refused(read):
+def test_an_ambiguous_date_names_the_setting(load):
+    text = as_text(FRAME.assign(day=[f"01/{k % 12 + 1}/2024" for k in range(30)]))
+    with pytest.raises(ValueError, match="dayfirst="):
+        read_table(load(text), ROLES)
+    assert load(text, dayfirst=True)["day"][1] == pd.Timestamp("2024-02-01")
+
+
+def test_the_settings_of_pandas_still_work(load):
+    text = "x y code\n1 ? 7\n2 3 8\n"
+    frame = load(text, sep=r"\s+", na_values=["?"], dtype={"code": str})
+    assert frame.fillna(-1).to_numpy().tolist() == [[1, -1, "7"], [2, 3, "8"]]
+    assert list(load(TEXT, usecols=["town"], nrows=3)["town"]) == [
+        "Zürich",
+        "北京",
+        "NA",
+    ]
+
+
+def test_long_codes_stay_apart(load):
+    assert load("card,x\n110101199003071231,1\n110101199003071232,2\n")[
+        "card"
+    ].is_unique
+
+
+def test_a_row_of_totals_is_refused(load):
     with pytest.raises(ValueError, match="row 30, 'wear'.*row of totals"):
-        read(f"{TEXT}{FRAME['wear'].sum():.2f},Total,,,\n")
+        read_table(load(f"{TEXT}{FRAME['wear'].sum():.2f},Total,,,\n"), ROLES)
 
 
-def test_a_second_copy_of_the_target_is_reported(read):
-    twice = pd.concat([FRAME, FRAME["wear"]], axis="columns").to_csv(index=False)
-    assert any("repeated header: 'wear.1'" in note for note in read(twice).notes)
-
-
-@pytest.mark.parametrize("target", ["wear", "worn"])
-def test_the_whole_lab_runs_on_a_readers_file(target, tmp_path, monkeypatch):
-    log = make_sensors(n_machines=10, n_readings=6)[["machine", "s01", "s02", "wear"]]
-    log = log.assign(
-        worn=np.where(log["wear"] > log["wear"].median(), "yes", "no"),
-        oiled=[True, False, None] * 20,
-        town=["Bern", " Bern", "Chur", None] * 15,
-        date=pd.date_range("2024-01-01", periods=60),
-    )
-    log.reindex(range(62)).to_csv(tmp_path / "log.csv", index=False)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(plt, "subplots", lambda: (None, Figure().subplots()))
-    monkeypatch.setattr(plt, "show", lambda: None)
-    settings, *steps = SOURCES
-    names = {}
-    exec(settings, names)
-    unwanted = list({"wear", "worn", "date"} - {target})
-    names.update(PATH="log.csv", TARGET=target, GROUP="machine", LEAVE_OUT=unwanted)
-    with pd.option_context("display.html.use_mathjax", True):
-        exec("\n".join(steps), names)
-    assert "new groups" in names["study"].summary
-    served = load_model("study_model.json").decision_function(log)
-    expected = names["study"].predict(log)
-    np.testing.assert_allclose(served if target == "wear" else expit(served), expected)
+def test_a_repeated_header_is_reported(load):
+    twice = as_text(pd.concat([FRAME, FRAME["s01"]], axis="columns"))
+    assert "repeated header: 's01.1'" in " ".join(read_table(load(twice), ROLES).notes)

@@ -1,5 +1,7 @@
 """Whole studies, from a messy table to predictions, a report and an export."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -155,6 +157,55 @@ def test_the_export_takes_blank_labels_for_gaps_as_the_study_does(tmp_path):
     new = pd.concat([frame, frame.assign(colour=None)])
     served = load_model(tmp_path / "model.json").predict(new)
     np.testing.assert_allclose(served, study.predict(new))
+
+
+@pytest.mark.parametrize("column", ["colour", "flag_text"])
+def test_a_study_and_its_export_agree_on_every_cell_or_both_complain(tmp_path, column):
+    frame = make_frame(n=80)
+    frame = frame.assign(flag_text=np.where(frame["colour"] == "blue ", "red", "green"))
+    frame = frame[["length", column, "y"]]
+    study = run_study(frame, "y")
+    study.export(tmp_path / "model.json")
+    model = load_model(tmp_path / "model.json")
+    assert model.version == 1
+    for cell in ["red", "Red", "new", "", None, 3]:
+        new = frame.assign(**{column: cell, "length": ["99.5", "NA"] * 40})
+        with warnings.catch_warnings(action="ignore"):
+            np.testing.assert_array_equal(study.predict(new), model.predict(new))
+    blanks = [("\u00a0", None)] * (column == "colour")
+    for cell, meant in [("red ", "red"), ("ｒｅｄ", "red"), *blanks]:
+        with pytest.raises(ValueError, match="spelling used in training"):
+            model.predict(frame.assign(**{column: cell}))
+        with pytest.warns(UserWarning, match="exported model would refuse"):
+            mended = study.predict(frame.assign(**{column: cell}))
+        np.testing.assert_allclose(
+            mended, model.predict(frame.assign(**{column: meant}))
+        )
+
+
+def test_gap_codes_are_gaps_in_training_and_in_service(tmp_path):
+    frame = make_frame()[["length", "twin_a", "y"]]
+    codes = np.resize([-999, -998, *[np.nan] * 18], 200)
+    coded = frame.assign(twin_a=np.where(np.isnan(codes), frame["twin_a"], codes))
+    gappy = frame.assign(twin_a=frame["twin_a"].where(np.isnan(codes)))
+    study, clean = run_study(coded, "y"), run_study(gappy, "y")
+    assert study.error == pytest.approx(clean.error)
+    study.export(tmp_path / "model.json")
+    served = load_model(tmp_path / "model.json")
+    np.testing.assert_allclose(served.predict(coded), clean.predict(gappy))
+
+
+def test_a_far_value_that_the_target_follows_is_kept():
+    frame = make_frame()[["length", "y"]]
+    frame.loc[0] = [1000, 270]
+    assert run_study(frame, "y").predict(frame[:1]) == pytest.approx(270, rel=0.02)
+
+
+def test_a_curved_effect_is_named():
+    frame = make_frame()[["length", "twin_a", "y"]]
+    assert not run_study(frame, "y").notes
+    curved = frame.assign(y=frame["y"] + 3 * frame["twin_a"] ** 2)
+    assert run_study(curved, "y").notes[-1].endswith("a category: 'twin_a'.")
 
 
 def test_a_first_gap_in_a_category_gets_the_average_of_its_labels(study):

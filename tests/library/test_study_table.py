@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snippets.study import run_study
-from snippets.study.splits import make_splits
-from snippets.study.table import read_table
+from snippets.study.fit.splits import make_splits
+from snippets.study.table.reading import read_table
+from snippets.study.table.roles import Roles
 
 N = 60
 
@@ -31,8 +32,8 @@ def make_frame(seed=0):
     )
 
 
-def read(frame, groups=None, time=None):
-    return read_table(frame, "y", groups, time)
+def read(frame, groups=None, time=None, **roles):
+    return read_table(frame, Roles("y", groups, time, **roles))
 
 
 def cycle(*values):
@@ -57,31 +58,25 @@ def test_order_units_and_empty_rows_change_nothing(seed, rows, columns, factor):
 
 
 @pytest.mark.parametrize(
+    "form",
+    [
+        *("{},5", "1.{:03},5", "1 {:03}", "{} kg", "{}.5 kg", "{} %", "$1,{:03}"),
+        *("EUR {}", "{} m2", "−{}°C", "{}万元", "({})", "Rs. {}", "约{}", "{}h 30m"),
+        *("{} kilometres per hour", "{} L/100km", "{}±0.1"),
+    ],
+)
+def test_quantities_stored_as_text_are_refused(form):
+    with pytest.raises(ValueError, match="'odd' looks like numbers.*Remove units"):
+        read(make_frame().assign(odd=cycle(*map(form.format, range(1, 31)))))
+
+
+@pytest.mark.parametrize(
     "values",
     [
         ("1,5", "2,25"),
-        ("1.234,5", "980,0"),
-        ("1 234", "12 000"),
-        ("12 kg", "7.5 kg"),
-        ("12%", "7 %"),
-        ("$1,200", "$950"),
-        ("EUR 12", "EUR 7"),
-        ("20 m2", "31 m2"),
-        ("20°C", "−3°C"),
-        ("3万元", "12万元"),
-        ("(12)", "7"),
         ("1.5", "2.5", "<0.1"),
-        ("1.5", "2.5", "?"),
         ("1.5", 2.5, "broken"),
-        ("01234", "02139"),
-        ("１２", "３"),
-        ("Rs. 100", "Rs. 250"),
-        ("约12", "约15"),
-        ("12 kilometres per hour", "9 kilometres per hour"),
-        ("7.5 L/100km", "5 L/100km"),
-        ("1h 30m", "2h 15m"),
-        ("1.2±0.1", "1.5±0.2"),
-        (*"12" * 8, "n/a", "-", "?"),
+        (*range(30), "?"),
     ],
 )
 def test_numbers_stored_as_text_are_refused(values):
@@ -126,6 +121,16 @@ def test_dates_are_refused(values):
         ("北", "南"),
         ("a", "b", "3"),
         (*"0" * 17, "a", "b", "c"),
+        ("1st", "2nd", "3rd"),
+        ("1. Low", "2. Mid", "3. High"),
+        ("<=20", "20-50", ">50"),
+        ("2WD", "4WD"),
+        ("36 months", "60 months"),
+        ("0", "1", "2", "3+"),
+        ("01234", "02139"),
+        ("NA", "EU", "None"),
+        [f"{k}号线" for k in range(1, 26)],
+        [f"{row}{seat}" for row in range(1, 6) for seat in "ABCDF"],
     ],
 )
 def test_labels_are_categories_and_are_reported(values):
@@ -138,7 +143,9 @@ def test_labels_are_categories_and_are_reported(values):
     "column",
     [
         cycle(" 1", "0.0", " "),
-        cycle("TRUE", "false", None),
+        cycle("１", "0", "None"),
+        cycle(1.0, 0, "NA"),
+        cycle("TRUE", "false", "n/a"),
         cycle(True, False, None),
         cycle(True, False, None).astype("boolean"),
         cycle(1, 0, None).astype("Int64"),
@@ -180,14 +187,22 @@ def test_rows_without_a_target_are_counted_but_empty_rows_are_not():
         (lambda f: f, {"groups": "nope"}, "no column 'nope' to use as groups"),
         (lambda f: f, {"groups": "y"}, "'y' cannot be both"),
         (lambda f: f.assign(y=2), {}, "'y' is constant"),
-        (lambda f: f.assign(y=f["unit"]), {}, "'y' has 10 classes"),
+        (lambda f: f.assign(y=[*"ab" * 29, "c", "c"]), {}, "'c' in only 2 rows"),
+        (lambda f: f.assign(y=cycle(*range(20), -999)), {}, "-999.*code for a gap"),
+        (lambda f: f, {"kind": "numeric"}, "kind must be one of"),
+        (lambda f: f, {"kind": "survival"}, "needs it"),
+        (lambda f: f.assign(y=-f["y"]), {"kind": "count"}, "cannot be negative"),
+        (lambda f: f, {"weights": "x"}, "'x' is empty or negative.*as weights"),
+        (lambda f: f, {"exposure": "day"}, "'day' is zero although 'y' is not"),
+        (lambda f: f.assign(x=1), {"keep": ["x"]}, "'x', which is no feature"),
+        (lambda f: f[["x", "y"]], {"keep": "x"}, "nothing to penalize"),
         (lambda f: f.assign(y=f["day"] == 0), {}, "'y' is True in only 3 rows"),
         (lambda f: f.assign(y=cycle("1,5", "2,5", "3")), {}, "'y' looks like numbers"),
         (lambda f: f.rename(columns={"day": "x"}), {}, "Duplicate column names: 'x'"),
         (lambda f: f.replace({"x": {4.0: np.inf}}), {}, "'x' is infinite"),
         (lambda f: f.replace({"y": {3.0: -np.inf}}), {}, "'y' is infinite"),
         (lambda f: f.assign(x=cycle("1.250", "980")), {}, "'x'.*decimals or thousands"),
-        (lambda f: f.assign(a="1 kg", b="2%"), {}, "'a' looks.*need attention: 'b'"),
+        (lambda f: f.assign(a="1,5", b="2,5"), {}, "'a' looks.*need attention: 'b'"),
         (lambda f: f.set_index("unit"), {"groups": "unit"}, "reset_index"),
         (
             lambda f: f.assign(day=(f["day"] + 1) * 1_000_000 + 32024),
@@ -202,8 +217,9 @@ def test_rows_without_a_target_are_counted_but_empty_rows_are_not():
         (lambda f: f[["y"]], {}, "No feature is left"),
         (lambda f: f, {"groups": "flag"}, "'flag' has only 2.*5 groups"),
         (lambda f: f, {"groups": "colour"}, "'colour' is empty in"),
-        (lambda f: f, {"time": "flag"}, "'flag' has only 2.*12 times"),
-        (lambda f: f.assign(day="01/02/2024"), {"time": "day"}, "'day'.*to_datetime"),
+        (lambda f: f, {"time": "flag"}, "'flag' has only 2.*5 times"),
+        (lambda f: f.assign(day="01/02/2024"), {"time": "day"}, "'day'.*dayfirst="),
+        (lambda f: f.assign(day="13/02/24"), {"time": "day"}, "'day'.*to_datetime"),
         (lambda f: f.join(pd.DataFrame(np.eye(N, 10_001))), {}, "too large"),
     ],
 )
@@ -214,22 +230,24 @@ def test_an_unusable_table_is_refused_with_the_cause(change, roles, message):
 
 def test_labels_count_towards_the_size_limit():
     frame = pd.DataFrame(
-        {"y": range(9000), "shop": [f"s{k % 3000}" for k in range(9000)]}
+        {"y": range(63_000), "shop": pd.Categorical(np.arange(63_000) % 21_000)}
     )
-    with pytest.raises(ValueError, match="too large.*'shop' has 3,000"):
+    with pytest.raises(ValueError, match="too large.*'shop' alone has 21,000"):
         run_study(frame, "y")
 
 
 def test_columns_can_be_left_out_but_not_misspelt():
     frame = make_frame().assign(when="2024-03-01")
-    table = read_table(frame, "y", "unit", None, ["when", "day"])
+    table = read(frame, "unit", leave_out=["when", "day"])
     assert list(table.features) == ["colour", "flag", "x"]
-    assert "when" not in read_table(frame, "y", None, None, "when").features
+    assert "when" not in read(frame, leave_out="when").features
     with pytest.raises(ValueError, match="no column 'wen'.*mean 'when'"):
         run_study(frame, "y", leave_out=["wen"])
 
 
-@pytest.mark.parametrize("name", ["userid", "用户ID", "学号", "PassengerId", "index"])
+@pytest.mark.parametrize(
+    "name", ["userid", "用户ID", "学号", "住院号", "pid", "PassengerId", "index"]
+)
 def test_whole_numbers_that_name_the_rows_are_left_out(name):
     codes = np.arange(N) ** 2
     table = read(
@@ -253,6 +271,13 @@ def test_numbers_in_an_object_column_are_not_mistaken_for_text(kind):
     [
         lambda day: day + 20240301,
         lambda day: day.astype(object),
+        lambda day: day.astype(str),
+        lambda day: (day + 1).map("2024年1月{}日".format),
+        lambda day: (day + 1).map("2024/3/{} 9:00".format),
+        lambda day: (day + 1).map("{}.3.2024".format),
+        lambda day: (day + 1).map("3/{}/2024".format),
+        lambda day: (day + 1).map("{} May 2024".format),
+        lambda day: day.map(lambda k: f"{2020 + k // 4}Q{k % 4 + 1}"),
         lambda day: pd.Categorical.from_codes(day, [*"tsrqponmlkjihgfedcba"], True),
     ],
 )
@@ -273,23 +298,30 @@ def test_times_of_other_types_keep_their_order(retype):
     ],
 )
 def test_classes_are_sorted_and_spelled_as_in_the_table(column, classes):
-    assert repr(read(make_frame().assign(y=column)).classes) == repr(classes)
+    assert repr(read(make_frame().assign(y=column)).target.classes) == repr(classes)
 
 
 def test_two_labels_that_look_like_numbers_are_classes():
-    assert read(make_frame().assign(y=cycle(">50K", "<=50K"))).classes == (
+    assert read(make_frame().assign(y=cycle(">50K", "<=50K"))).target.classes == (
         "<=50K",
         ">50K",
     )
 
 
-def test_both_encodings_of_an_accent_are_one_label():
-    table = read(make_frame().assign(town=cycle("Z\u00fcrich", "Zu\u0308rich", "Bern")))
-    assert set(table.features["town"]) == {"Z\u00fcrich", "Bern"}
+@pytest.mark.parametrize(
+    "spellings",
+    [("Z\u00fcrich", "Zu\u0308rich"), ("St Gallen", "St\u00a0Gallen"), ("A1", "Ａ１")],
+)
+def test_spellings_that_look_the_same_are_one_label(spellings):
+    table = read(make_frame().assign(town=cycle(*spellings, "Bern")))
+    assert set(table.features["town"]) == {spellings[0], "Bern"}
 
 
 def test_a_few_counts_that_add_up_are_not_taken_for_totals():
-    assert read(make_frame().assign(y=[1, 1, 2] + [0] * (N - 3))).y.sum() == 4
+    assert (
+        read(make_frame().assign(y=[1, 1, 2] + [0] * (N - 3)), kind="count").y.sum()
+        == 4
+    )
 
 
 @pytest.mark.parametrize("time", [None, "day"])

@@ -4,19 +4,28 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from snippets.study.comparison import _is_worse, _standard_error
+from snippets.study.fit import comparison
+from snippets.study.fit.sampling import Sample
 
-BATCHES = np.arange(200) % 20
+ROWS = np.arange(200)
+BATCHES = ROWS % 20
+SAMPLE = Sample(ROWS, ROWS % 5, np.full(200, 1 / 200), [ROWS, BATCHES], BATCHES)
 
 
 def is_worse(losses, best):
-    return _is_worse(losses, best, BATCHES, np.sqrt(losses.mean() / best.mean()))
+    ratio = np.sqrt(losses.mean() / best.mean())
+    return comparison.is_worse(losses, best, SAMPLE, ratio)
 
 
-def test_the_standard_error_is_that_of_the_batch_means():
-    values = np.random.default_rng(0).exponential(size=200)
-    expected = stats.sem(values.reshape(10, 20).mean(axis=0))
-    assert _standard_error(values, BATCHES) == pytest.approx(expected)
+@pytest.mark.parametrize("shared", [0, 1])
+def test_noise_is_the_wider_t_interval_of_the_rows_and_of_their_groups(shared):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=200) + shared * rng.normal(size=20)[BATCHES]
+    widths = [
+        stats.ttest_1samp(means, 0).confidence_interval().high - values.mean()
+        for means in (values, values.reshape(10, 20).mean(axis=0))
+    ]
+    assert 1.96 * SAMPLE.noise(values) == pytest.approx(max(widths), rel=1e-4)
 
 
 def test_equally_good_models_are_seldom_told_apart():

@@ -166,7 +166,7 @@ class Survival(Family):
         The expected events cancel in the sum, but give each row its true influence.
         """
         loss, events = self.pose(self.take(None, rows))
-        ours, null = (loss.value(events, s) + loss.mean(s) for s in (z, 0 * z))
+        ours, null = (loss.value(events, s) + loss.mean(s) for s in (z - z[0], 0 * z))
         return ours - null
 
     def error_ratio(self, mean_loss: float, lowest: float) -> float:

@@ -226,6 +226,21 @@ class Study:
         """Return the top of the report: the summary, the notes and the errors."""
         return text.overview(self.summary, self.notes, self.comparison, self.measures)
 
+    def show_predictions(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Return predictions with any 90% bounds, as text with the digits that matter."""
+        predicted = self._predict(frame)
+        if self.classes is not None:
+            chances = (
+                predicted if predicted.ndim > 1 else np.c_[1 - predicted, predicted]
+            )
+            return pd.DataFrame(chances, frame.index, self.classes).map("{:.1%}".format)
+        if self._intervals is None:
+            return pd.DataFrame({"Risk score": predicted}, frame.index).map(
+                "{:.2f}".format
+            )
+        bounds = self._intervals.bounds(predicted, 0.9, read_lead(frame, self._table))
+        return text.predictions(predicted, bounds, frame.index)
+
     def top_coefficients(self, n: int = 10) -> pd.DataFrame:
         """Return the `n` largest coefficients that are not zero, as text to read."""
         return text.top_coefficients(self.coefficients, self._table, n)

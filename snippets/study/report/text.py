@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
+import numpy as np
 import pandas as pd
 
 from snippets.stability import Stability
@@ -96,6 +97,17 @@ def top_blocks(stability: Stability, n: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).set_index("Block")
 
 
+def predictions(
+    predicted: np.ndarray, bounds: np.ndarray, index: pd.Index
+) -> pd.DataFrame:
+    """Give each row the decimals that show two digits of its interval's width."""
+    rows = []
+    for value, (low, high) in zip(predicted, bounds):
+        decimals = _decimals(10 * (high - low or value))
+        rows.append([_format(number, decimals) for number in (value, low, high)])
+    return pd.DataFrame(rows, index, ["Prediction", "Low", "High"])
+
+
 def html_table(table: pd.DataFrame) -> str:
     """Lay out a table of text, all of which is escaped."""
     head = "".join(f"<th>{name}</th>" for name in [table.index.name, *table.columns])
@@ -145,5 +157,5 @@ def _decimals(value: float) -> int:
 
 
 def _format(value: float, decimals: int) -> str:
-    is_extreme = decimals > 7 or abs(value) >= 1e12
-    return f"{value:.3g}" if is_extreme else f"{value:,.{decimals}f}"
+    is_extreme = (decimals > 7 and abs(value) < 1e-4) or abs(value) >= 1e15
+    return f"{value:.3g}" if is_extreme else f"{value:z,.{decimals}f}"

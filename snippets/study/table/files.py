@@ -8,6 +8,7 @@ from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from zipfile import is_zipfile
 
 import pandas as pd
 
@@ -143,12 +144,13 @@ def _find_separator(text: str) -> str:
 
 
 def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
-    """Count the rows above the first that is mostly filled, and quote them."""
+    """Count the rows above the first that is half filled, and quote them."""
     filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
     if not any(filled):
         raise ValueError("The file is empty, at least in its first rows.")
     widest = max(map(len, filled))
-    skipped = next(k for k, cells in enumerate(filled) if 2 * len(cells) > widest)
+    enough = max(widest / 2, min(widest, 2))
+    skipped = next(k for k, cells in enumerate(filled) if len(cells) >= enough)
     above = [" ".join(cells) for cells in filled[:skipped] if cells]
     return skipped, [f"Left out above the header: {' / '.join(above)!r}."] * bool(above)
 
@@ -182,20 +184,31 @@ def _check_widths(rows: Iterable[list[str]], skipped: int) -> tuple[int, list[st
 
 
 def _read_workbook(path: Path, options: dict) -> tuple[pd.DataFrame, list[str]]:
+    if not is_zipfile(path.resolve(strict=True)):
+        raise ValueError(
+            f"{path.name} is no workbook, or has a password. Save it anew."
+        )
     # Only a workbook that is open for writing tells which cells are merged.
     with pd.ExcelFile(path, "openpyxl", engine_kwargs={"read_only": False}) as file:
-        used = [s.title for s in file.book.worksheets if s.max_row > 1] or [0]
-        if len(used) > 1 and "sheet_name" not in options:
-            raise ValueError(f"{path.name} has the sheets {used}. Pass sheet_name=.")
-        for sheet in file.book.worksheets:
+        sheets, notes = file.book.worksheets, []
+        if "sheet_name" not in options:
+            tables = [s.title for s in sheets if min(s.max_row, s.max_column) > 1]
+            if len(tables) > 1:
+                raise ValueError(
+                    f"{path.name} has the sheets {tables}. Pass sheet_name=."
+                )
+            options["sheet_name"] = name = tables[0] if tables else sheets[0].title
+            notes += [f"Read only the sheet {name!r}."] * (len(sheets) > 1)
+        for sheet in sheets:
             _fill_merged_cells(sheet)
-        options = {"sheet_name": used[0]} | options
-        notes: list[str] = []
         if not options.keys() & {"skiprows", "header"}:
-            top = file.parse(options["sheet_name"], header=None, nrows=FIRST_ROWS)
+            top = pd.read_excel(
+                file, options["sheet_name"], header=None, nrows=FIRST_ROWS
+            )
             rows = top.astype(str).fillna("").to_numpy().tolist()
-            options["skiprows"], notes = _find_header(rows)
-        return file.parse(dtype=object, **options), notes
+            options["skiprows"], above = _find_header(rows)
+            notes += above
+        return pd.read_excel(file, dtype=object, **options), notes
 
 
 def _fill_merged_cells(sheet: Any) -> None:
