@@ -14,6 +14,7 @@ from snippets.paths.hessian import (
     MultinomialHessian,
 )
 from snippets.paths.losses import Gaussian, LogLoss
+from snippets.paths.partial_likelihood import CoxHessian, PartialLikelihood
 from snippets.paths.problem import Problem
 
 ROUNDING = 1e-14  # of a gradient, relative to the terms that it sums
@@ -118,7 +119,9 @@ class Objective:
     def _measure_curvature(self) -> None:
         curvature = self.loss.curvature(self.y, self.z) + 1e-100  # never underflows
         hessian: Hessian
-        if curvature.ndim == 1:
+        if isinstance(self.loss, PartialLikelihood) and not sparse.issparse(self.X):
+            hessian = CoxHessian(self.X, self.loss, self.z, self.shares)
+        elif curvature.ndim == 1:
             hessian = Hessian(self.X, self.shares * curvature)
         else:
             hessian = MultinomialHessian(self.X, curvature, self.shares)

@@ -1,7 +1,10 @@
 """Cox's loss, in which each event competes with the rows that are still at risk."""
 
+from functools import cached_property
+
 import numpy as np
 
+from snippets.paths.hessian import Hessian
 from snippets.paths.losses import Poisson
 
 
@@ -9,7 +12,7 @@ class PartialLikelihood(Poisson):
     """Minus Breslow's log partial likelihood of these rows, where y marks the events.
 
     Its slope is that of a Poisson loss whose offset is the log cumulative hazard. That
-    loss also lends its curvature, which is never too low, so Newton's steps are safe.
+    loss's curvature is never too low, and `CoxHessian` takes off the excess.
     """
 
     negligible = 1e-4  # a perfect ranking would need infinite coefficients
@@ -45,3 +48,50 @@ class PartialLikelihood(Poisson):
 
     def curvature(self, y: np.ndarray, z: np.ndarray) -> np.ndarray:
         return self.mean(z) if np.ndim(z) else np.exp(z)
+
+    def excess_curvature(self, z: np.ndarray, changes: np.ndarray) -> np.ndarray:
+        """Return how much `curvature` overstates the effect of each change in z.
+
+        A change that a whole risk set shares does nothing to that event's loss.
+        """
+        if np.ptp(z) > 600:  # the risks would underflow, and no excess is always safe
+            return np.zeros(changes.shape)
+        weights, risks = (
+            np.exp(self._log_weights)[:, None],
+            np.exp(z - z.max())[:, None],
+        )
+        backwards, last = self._order[::-1], self._n_from - 1
+        totals = np.cumsum((weights * risks)[backwards], axis=0)[last]
+        means = np.cumsum((weights * risks * changes)[backwards], axis=0)[last] / totals
+        steps = means * (self._events[:, None] * weights / totals)
+        return risks * np.cumsum(steps[self._order], axis=0)[self._n_until - 1]
+
+
+class CoxHessian(Hessian):
+    """The exact curvature for a dense table, without which a wide one is slow."""
+
+    def __init__(
+        self, X: np.ndarray, loss: PartialLikelihood, z: np.ndarray, shares: np.ndarray
+    ) -> None:
+        super().__init__(X, shares * (loss.mean(z) + 1e-100))
+        self._loss, self._z, self._shares = loss, z, shares[:, None]
+
+    def times(self, v: np.ndarray) -> np.ndarray:
+        changes = (self.X @ v).reshape(len(self._z), -1)
+        return (self.XT @ self._in_rows(changes)).reshape(v.shape)
+
+    def matrix(self) -> np.ndarray:
+        return self.XT @ self._in_rows(self.X)
+
+    def _in_rows(self, changes: np.ndarray) -> np.ndarray:
+        excess = self._shares * self._loss.excess_curvature(self._z, changes)
+        # A little of the excess stays, lest rounding make the result negative.
+        return self.weights[:, None] * changes - (1 - 1e-6) * excess
+
+    def _root(self, index: np.ndarray) -> np.ndarray:
+        return self._row_root @ self.X[:, index]
+
+    @cached_property
+    def _row_root(self) -> np.ndarray:
+        values, vectors = np.linalg.eigh(self._in_rows(np.eye(len(self._z))))
+        return (vectors * np.sqrt(values.clip(min=0))).T

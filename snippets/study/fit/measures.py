@@ -106,7 +106,9 @@ def _calibration_slope(family: Family, sample: Sample, z: np.ndarray) -> np.ndar
     rows = family.take(np.column_stack([centre(sample.shares), folds]), sample.rows)
     loss, y = family.pose(rows)
     penalty = Penalty.elastic_net(0, np.append(0, np.ones(folds.shape[1])))
-    problem = Problem(rows._replace(y=y), loss, penalty, max_steps=50)
+    problem = Problem(
+        rows._replace(y=y), loss, penalty, fit_intercept=False, max_steps=50
+    )
     fit = Solver(problem).solve(np.array([1e-6]), rough=True)
     fitted = fit.linear_predictor(rows.X)[:, 0]
     weights = sample.shares * loss.curvature(y, fitted)

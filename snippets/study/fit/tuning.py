@@ -4,10 +4,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.stats import median_abs_deviation
 
 from snippets.paths.estimator import PathRegressor
 from snippets.paths.losses import Gaussian, Loss, Poisson
 from snippets.paths.model_path import ModelPath
+from snippets.paths.partial_likelihood import PartialLikelihood
 from snippets.paths.penalty import Penalty
 from snippets.paths.problem import FittedPath, Problem, Rows
 from snippets.paths.threads import allowed_threads, one_blas_thread, parallel_map
@@ -28,6 +31,8 @@ ENOUGH_ROWS = 4000
 # Separable classes and wide tables have no single unpenalized fit, so a ridge of
 # vanishing strength stands in.
 VANISHING_ALPHAS = np.logspace(0, -10, 6)
+CERTAIN = 15  # with log odds this far apart, such a fit has nothing left to learn
+MAX_STEPS = 100  # at one alpha, so that a kept column that separates costs little
 
 
 class Tuning(NamedTuple):
@@ -62,7 +67,11 @@ class _Path(ModelPath):
         # Ridge sums its loss, as in scikit-learn.
         factors = model.factors / (1 if model.l1_ratio else rows.total_weight)
         penalty = Penalty.elastic_net(model.l1_ratio, factors)
-        return Problem(rows._replace(y=y), loss, penalty)
+        # On sparse rows Cox's curvature is approximate, and an intercept improves it.
+        has_level = not isinstance(loss, PartialLikelihood) or sparse.issparse(rows.X)
+        return Problem(
+            rows._replace(y=y), loss, penalty, has_level, max_steps=MAX_STEPS
+        )
 
     def can_fit_anything(self) -> bool:
         n, p = self.rows.X.shape
@@ -139,8 +148,11 @@ def _fit(
 ) -> Model:
     if l1_ratio is None:
         path = _Path(_Penalized(family, 0, np.ones(len(factors))), rows)
-        fits = path.solve(rows.total_weight * VANISHING_ALPHAS, rough=True)
-        return Model(family, fits.take([-1]))
+        for alpha in rows.total_weight * VANISHING_ALPHAS:
+            fit = path.solve(np.array([alpha]), rough=True)
+            if median_abs_deviation(fit.linear_predictor(rows.X), axis=None) > CERTAIN:
+                break
+        return Model(family, fit)
     path = _Path(_Penalized(family, l1_ratio, factors), rows)
     grid = path.grid(N_ALPHAS if with_path or not l1_ratio else N_ALPHAS_NESTED)
     curve = trace_curve(path.model, folds, grid, grow=True, n_threads=n_threads)

@@ -227,7 +227,7 @@ class Study:
         return text.overview(self.summary, self.notes, self.comparison, self.measures)
 
     def show_predictions(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Return predictions with any 90% bounds, as text with the digits that matter."""
+        """Return predictions and any 90% bounds, as text with enough digits."""
         predicted = self._predict(frame)
         if self.classes is not None:
             chances = (
