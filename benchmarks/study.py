@@ -29,12 +29,21 @@ def simulate(n: int, p: int, two_classes: bool = False) -> pd.DataFrame:
     return pd.DataFrame(X).assign(y=y > 0 if two_classes else y)
 
 
+def labelled(n: int, n_labels: int) -> pd.DataFrame:
+    """Return ten features and a category, each of whose labels has an effect."""
+    rng = np.random.default_rng(1)
+    frame, labels = simulate(n, 10), rng.integers(n_labels, size=n)
+    y = frame["y"] + rng.normal(0, 3, n_labels)[labels]
+    return frame.assign(shop=pd.Categorical(labels), y=y)
+
+
 TABLES: dict[str, Callable[[], pd.DataFrame]] = {
     "Ames, 2,930 × 73": ames,
     "71 × 4,088": partial(simulate, 71, 4088),
     "10,000 × 100": partial(simulate, 10_000, 100),
     "100,000 × 100": partial(simulate, 100_000, 100),
     "100,000 × 100, two classes": partial(simulate, 100_000, 100, two_classes=True),
+    "75,000 × 11, with 3,000 labels": partial(labelled, 75_000, 3000),
 }
 
 

@@ -2,9 +2,9 @@
 
 # --8<-- [start:study]
 from snippets.docstrings import describe
-from snippets.study import Study, run_study
+from snippets.study import Study, load_table, run_study
 
-describe(run_study, Study)
+describe(load_table, run_study, Study)
 # --8<-- [end:study]
 
 # --8<-- [start:tuning]

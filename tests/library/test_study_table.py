@@ -236,6 +236,13 @@ def test_labels_count_towards_the_size_limit():
         run_study(frame, "y")
 
 
+@pytest.mark.parametrize(("shape", "n_classes"), [((2001, 2001), 2), ((500, 110), 20)])
+def test_fits_that_would_take_too_long_are_refused(shape, n_classes):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=shape))
+    with pytest.raises(ValueError, match="too large.*shorter side of 2,"):
+        run_study(frame.assign(y=frame.index % n_classes), "y", kind="classes")
+
+
 def test_columns_can_be_left_out_but_not_misspelt():
     frame = make_frame().assign(when="2024-03-01")
     table = read(frame, "unit", leave_out=["when", "day"])

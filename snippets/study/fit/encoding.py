@@ -9,7 +9,7 @@ from scipy import sparse
 
 from snippets.paths.problem import FULL
 from snippets.serving import Feature
-from snippets.study.table.limits import check_work
+from snippets.study.table.limits import check_labels, check_work
 from snippets.study.table.reading import Table
 
 # Rarer gaps are too few to learn from, and in a wide table they double the columns.
@@ -77,6 +77,7 @@ class Encoding:
 def encode(table: Table) -> Encoding:
     """Lay out the columns, or raise if there are too many."""
     features, n = table.features, len(table.y)
+    check_labels({name: len(known) - 1 for name, known in table.spellings.items()})
     numeric = features.columns.drop(list(table.spellings))
     numbers = np.ascontiguousarray(features[numeric].to_numpy(dtype=float))
     terms = [Feature(name) for name in numeric]
@@ -97,6 +98,6 @@ def encode(table: Table) -> Encoding:
     dummies = sparse.hstack(blocks, "csr")
     cells = numbers.size + dummies.nnz
     is_sparse = dummies.shape[1] > MANY_DUMMIES and cells < FULL * n * len(terms)
-    labels = {name: len(spellings) - 1 for name, spellings in table.spellings.items()}
-    check_work(n, len(terms), labels, len(table.target.classes or ()))
+    filled = cells if is_sparse else None
+    check_work(n, len(terms), filled, len(table.target.classes or ()))
     return Encoding(terms, numbers, dummies, is_sparse)

@@ -41,8 +41,9 @@ def summarize(comparison: pd.DataFrame, chosen: str, table: Table) -> str:
         f"of {spread}.",
     ]
     close = comparison.index[comparison["Verdict"] != WORSE]
-    if rivals := "; ".join(close.drop(chosen).str.lower()):
-        sentences.append(f"Its difference from these models may be noise: {rivals}.")
+    if len(close) > 1:
+        others = "one other model" if len(close) == 2 else f"{len(close) - 1} others"
+        sentences.append(f"Its difference from {others} may be noise.")
     if BASELINE in close:
         sentences.append("No model clearly beats a constant, so do not rely on one.")
     return " ".join(sentences)
