@@ -11,7 +11,7 @@ from snippets.mkdocs_plugin import downloads, runner
 from snippets.mkdocs_plugin.catalogue import Catalogue, listed
 from snippets.mkdocs_plugin.compose import Composed, compose, error_html
 from snippets.mkdocs_plugin.document import Document, PageError, Program
-from snippets.mkdocs_plugin.footer import footer_html
+from snippets.mkdocs_plugin.footer import footer_html, links_html
 from snippets.mkdocs_plugin.parse import read_document
 from snippets.mkdocs_plugin.results import Result
 from snippets.mkdocs_plugin.store import Store
@@ -36,6 +36,7 @@ class Finished:
 
     page: Composed
     catalogue: Catalogue | None = None
+    header: str = ""
     footer: str = ""
     downloads: dict[str, str] = field(default_factory=dict)
     has_charts: bool = False
@@ -132,6 +133,8 @@ def _add_downloads(
         done.downloads[f"{name}.py"] = script
     notebook = downloads.as_notebook(document, done.page.values, catalogue, note, setup)
     done.downloads[f"{name}.ipynb"] = notebook
+    if document.is_lab:  # it is there to be run
+        done.header = links_html([*done.downloads], catalogue)
     checks = sum(count_checks(block.code) for block in document.blocks)
     done.footer = footer_html(
         checks, [*done.downloads], [*options.versions], escape(note), catalogue

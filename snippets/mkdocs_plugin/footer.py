@@ -9,6 +9,16 @@ from snippets.mkdocs_plugin.catalogue import Catalogue
 _LABELS = {".py": "Download the script", ".ipynb": "Download the notebook"}
 
 
+def links_html(downloads: list[str], catalogue: Catalogue) -> str:
+    links = "".join(
+        f'<a href="{escape(name)}" download>{catalogue.translate(label)}</a>'
+        for name in downloads
+        for suffix, label in _LABELS.items()
+        if name.endswith(suffix)
+    )
+    return f'<p class="downloads" data-search-exclude>{links}</p>'
+
+
 def footer_html(
     checks: int,
     downloads: list[str],
@@ -16,17 +26,11 @@ def footer_html(
     note: str,
     catalogue: Catalogue,
 ) -> str:
-    links = "".join(
-        f'<a href="{escape(name)}" download>{catalogue.translate(label)}</a>'
-        for name in downloads
-        for suffix, label in _LABELS.items()
-        if name.endswith(suffix)
-    )
     passed = catalogue.translate(f"Checks passed when this page was built: {checks}")
     versions = " · ".join(f"{name} {_version(name)}" for name in libraries)
     return (
         '<footer class="example-footer" data-search-exclude>'
-        f'<p class="downloads">{links}</p><p>{note}</p>'
+        f"{links_html(downloads, catalogue)}<p>{note}</p>"
         f'<p data-checks="{checks}">{passed}<br>{versions}</p></footer>'
     )
 

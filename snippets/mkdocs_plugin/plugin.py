@@ -148,6 +148,7 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
         if reused or not done:
             return reused or html
         html = self.glossary.annotate(html)
+        html = html.replace("</h1>", "</h1>" + done.header, 1)
         return done.page.fill(html, only_searchable=True) + done.footer
 
     def on_env(self, env: Environment, **_: Any) -> None:
