@@ -21,7 +21,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 confirm: $(READY)
-	$(BIN)/python -m snippets.mkdocs_plugin.translations $(PAGES)
+	$(BIN)/python -m snippets.mkdocs_plugin.pages.translations $(PAGES)
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks

@@ -172,15 +172,15 @@ def _standardize_target(y: ArrayLike, n: int) -> tuple[np.ndarray, np.ndarray]:
 def _random_half(
     group_of_row: np.ndarray, is_rare: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    """Deal shuffled groups to two halves, like cards, and mark the rows of one."""
+    """Give shuffled groups to the two halves in turn, and mark the rows of one."""
     has_rare = np.bincount(group_of_row, weights=is_rare) > 0
     if len(has_rare) < 4:
         raise ValueError(f"Halving needs at least 4 groups, not {len(has_rare)}")
-    deck = rng.permutation(len(has_rare))
-    deck = deck[np.argsort(has_rare[deck], kind="stable")]
-    dealt = np.zeros(len(deck), dtype=bool)
-    dealt[deck[::2]] = True
-    return dealt[group_of_row]
+    order = rng.permutation(len(has_rare))
+    order = order[np.argsort(has_rare[order], kind="stable")]
+    is_first = np.zeros(len(order), dtype=bool)
+    is_first[order[::2]] = True
+    return is_first[group_of_row]
 
 
 def _paths_from_rows(

@@ -5,6 +5,8 @@ import re
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 STATISTICS = ("sklearn", "scipy")
 SITE_TOOLS = ("mkdocs", "markdown", "markdown_exec", "vl_convert", "math_core", "yaml")
@@ -39,26 +41,32 @@ def test_the_search_builds_on_the_engine_and_the_engine_on_nothing():
         assert {n.split(".")[1] for n in names if n.startswith("snippets.")} == allowed
 
 
-def test_a_table_flows_one_way_through_the_study():
-    stages = ["table", "fit", "report"]
+@pytest.mark.parametrize(
+    ("package", "folders"),
+    [
+        ("study", ["table", "fit", "report"]),
+        # A run turns its results into HTML itself, so it imports the outputs.
+        ("mkdocs_plugin", ["parse", "outputs", "run", "pages", "host"]),
+    ],
+)
+def test_folders_import_only_earlier_ones_and_make_no_circle(package, folders):
     graph = {}
-    for k, stage in enumerate(stages):
-        for path in (ROOT / "snippets/study" / stage).glob("*.py"):
-            names = [
-                n.split(".") for n in imports(path) if n.startswith("snippets.study")
-            ]
-            assert {name[2] for name in names} <= set(stages[: k + 1]), path
-            graph[stage, path.stem] = {tuple(name[2:4]) for name in names}
+    for k, folder in enumerate(folders):
+        for path in (ROOT / "snippets" / package / folder).rglob("*.py"):
+            names = [n.split(".") for n in imports(path) if f".{package}." in n]
+            assert {name[2] for name in names} <= set(folders[: k + 1]), path
+            graph[folder, path.stem] = {tuple(name[2:4]) for name in names}
+    assert {folder for folder, _ in graph} == set(folders)
     assert list(TopologicalSorter(graph).static_order())  # it raises on a circle
 
 
-def test_only_the_plugins_edge_touches_mkdocs():
+def test_only_the_plugins_host_folder_touches_mkdocs():
     touching = {
-        path.stem
-        for path in (ROOT / "snippets/mkdocs_plugin").glob("*.py")
+        path.parent.name
+        for path in (ROOT / "snippets/mkdocs_plugin").rglob("*.py")
         if any(name.startswith("mkdocs.") for name in imports(path))
     }
-    assert touching == {"plugin", "reuse", "search", "watching"}
+    assert touching == {"host"}
 
 
 def test_every_section_of_a_chapter_script_runs_in_its_page_in_order():

@@ -1,1 +1,1 @@
-"""Runs the examples of a MkDocs site and renders what they show."""
+"""The `examples` plugin. A page passes through parse, run, outputs, pages and host."""

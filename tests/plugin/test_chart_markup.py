@@ -6,7 +6,7 @@ import altair as alt
 import pytest
 from bs4 import BeautifulSoup
 
-from snippets.mkdocs_plugin.charts import draw_chart, render_chart
+from snippets.mkdocs_plugin.outputs.charts import draw_chart, render_chart
 
 ROWS = [{"x": 1, "k": 1, "text": "first"}, {"x": 2, "k": 2, "text": "second"}]
 

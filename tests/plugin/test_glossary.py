@@ -2,7 +2,7 @@
 
 import pytest
 
-from snippets.mkdocs_plugin.glossary import Glossary
+from snippets.mkdocs_plugin.pages.glossary import Glossary
 
 GLOSSARY = Glossary(
     "**Variance**\n:   Scatter.\n\n**方差**（variance）\n:   分散程度。\n"

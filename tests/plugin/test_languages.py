@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from snippets.mkdocs_plugin.translations import Editions
+from snippets.mkdocs_plugin.pages.translations import Editions
 
 CODE = """import pandas as pd
 def explain():

@@ -9,10 +9,10 @@ from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 
-from snippets.mkdocs_plugin.document import Program
-from snippets.mkdocs_plugin.reads import digest
-from snippets.mkdocs_plugin.results import Result
-from snippets.mkdocs_plugin.worker import Settings
+from snippets.mkdocs_plugin.parse.document import Program
+from snippets.mkdocs_plugin.run.reads import digest
+from snippets.mkdocs_plugin.run.results import Result
+from snippets.mkdocs_plugin.run.worker import Settings
 
 
 class Store:
@@ -23,7 +23,8 @@ class Store:
         self._results: dict[str, Result] = {}
         installed = sorted(f"{d.name} {d.version}" for d in distributions())
         plugin = [
-            digest(str(path)) for path in sorted(Path(__file__).parent.glob("*.py"))
+            digest(str(path))
+            for path in sorted(Path(__file__).parents[1].rglob("*.py"))
         ]
         self._versions = (sys.version, installed, plugin)
 

@@ -18,10 +18,11 @@ from typing import Any
 import markdown_exec
 from markdown import Markdown
 
-from snippets.mkdocs_plugin import display
-from snippets.mkdocs_plugin.reads import is_installed
-from snippets.mkdocs_plugin.results import Failure, Output, Step, Unprintable
-from snippets.mkdocs_plugin.syntax import wrap_last_expression
+from snippets.mkdocs_plugin.outputs import display
+from snippets.mkdocs_plugin.outputs.output import Output
+from snippets.mkdocs_plugin.parse.syntax import wrap_last_expression
+from snippets.mkdocs_plugin.run.reads import is_installed
+from snippets.mkdocs_plugin.run.results import Failure, Step, Unprintable
 
 _PRINTABLE = (
     bool,
@@ -36,7 +37,7 @@ _PRINTABLE = (
 # markdown-exec's own `print` misses imported modules, so each block starts without it.
 _PROLOGUE = "del print; __name__ = '__main__'\n"
 _BLOCK_FILE = re.compile(r"<code block: id (\d+)>")
-_PLUGIN = Path(__file__).parent
+_PLUGIN = Path(__file__).parents[1]
 
 namespaces: list[dict[str, Any]] = []
 
@@ -57,7 +58,7 @@ class _Printed(io.StringIO):
             self.outputs.append(output)
 
 
-class _Complaints(logging.Handler):
+class _ProblemLog(logging.Handler):
     """markdown-exec logs a block's exception, and some libraries log their warnings."""
 
     def __init__(self) -> None:
@@ -77,11 +78,11 @@ class _Complaints(logging.Handler):
 
 def run_blocks(blocks: tuple[str, ...], setup: str) -> Iterator[Step | Failure]:
     """Yield a step for each block, up to the first that fails."""
-    complaints = _Complaints()
-    logging.getLogger().addHandler(complaints)
+    problems = _ProblemLog()
+    logging.getLogger().addHandler(problems)
     warnings.simplefilter("error")
-    warnings.showwarning = complaints.show_warning  # if a library lifts the filter
-    threading.excepthook = lambda e: complaints.errors.append(e.exc_value or Warning())
+    warnings.showwarning = problems.show_warning  # if a library lifts the filter
+    threading.excepthook = lambda e: problems.errors.append(e.exc_value or Warning())
     _execute(
         f"__import__('sys').modules['{__name__}'].namespaces.append(globals())", ""
     )
@@ -98,12 +99,12 @@ def run_blocks(blocks: tuple[str, ...], setup: str) -> Iterator[Step | Failure]:
                 if index == 0:
                     exec(setup, {})
                 _execute(_PROLOGUE + wrap_last_expression(code, "__show__"), str(index))
-                if not complaints.errors:
+                if not problems.errors:
                     display.show_open_figures()
         except BaseException as error:
-            complaints.errors.append(error)
-        if complaints.errors:
-            yield _describe(complaints.errors[0], index)
+            problems.errors.append(error)
+        if problems.errors:
+            yield _describe(problems.errors[0], index)
             return
         printed.add()
         current = {name: _printable(value) for name, value in namespace.items()}
@@ -134,7 +135,9 @@ def _describe(error: BaseException, index: int) -> Failure:
         path, line = Path(frame.filename), frame.lineno or 0
         if block := _BLOCK_FILE.fullmatch(frame.filename):
             frames.append((int(block[1]), line - _PROLOGUE.count("\n")))
-        elif path.is_file() and not (is_installed(path) or path.parent == _PLUGIN):
+        elif path.is_file() and not (
+            is_installed(path) or path.is_relative_to(_PLUGIN)
+        ):
             frames.append((frame.filename, line))
 
     cause = f"{type(error).__name__}: {error}"

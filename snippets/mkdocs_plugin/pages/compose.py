@@ -9,9 +9,16 @@ from textwrap import indent
 from markdown_exec import add_source, code_block, default_tabs
 from math_core import LatexError, LatexToMathML
 
-from snippets.mkdocs_plugin.catalogue import Catalogue
-from snippets.mkdocs_plugin.document import Block, Document, Formula, PageError, Value
-from snippets.mkdocs_plugin.results import Output, Result, Unprintable
+from snippets.mkdocs_plugin.outputs.output import Output
+from snippets.mkdocs_plugin.pages.catalogue import Catalogue
+from snippets.mkdocs_plugin.parse.document import (
+    Block,
+    Document,
+    Formula,
+    PageError,
+    Value,
+)
+from snippets.mkdocs_plugin.run.results import Result, Unprintable
 
 _TEX = LatexToMathML(fancy_error=False)
 _SEARCHABLE = ("text", "table")
@@ -163,7 +170,7 @@ def _html(output: Output, block: Block, catalogue: Catalogue) -> str:
     if output.kind in ("figure", "chart") and not block.alt:
         raise PageError(block.where, 'a figure needs alt="what it shows"')
     if output.spec is not None:
-        from snippets.mkdocs_plugin.charts import render_chart
+        from snippets.mkdocs_plugin.outputs.charts import render_chart
 
         return render_chart(output.spec, output.content, block.alt, catalogue.translate)
     content = catalogue.translate_markup(output.content)

@@ -9,12 +9,12 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from snippets.mkdocs_plugin import worker
-from snippets.mkdocs_plugin.display import BACKEND
-from snippets.mkdocs_plugin.document import Program
-from snippets.mkdocs_plugin.reads import is_installed
-from snippets.mkdocs_plugin.results import Failure, Result, Step
-from snippets.mkdocs_plugin.syntax import imported_modules
+from snippets.mkdocs_plugin.outputs.display import BACKEND
+from snippets.mkdocs_plugin.parse.document import Program
+from snippets.mkdocs_plugin.parse.syntax import imported_modules
+from snippets.mkdocs_plugin.run import worker
+from snippets.mkdocs_plugin.run.reads import is_installed
+from snippets.mkdocs_plugin.run.results import Failure, Result, Step
 
 # A plain fork can hang after OpenMP has run, and spawning repeats every import.
 _CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
@@ -22,7 +22,7 @@ _CONTEXT: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spaw
 _KERNEL_START_SECONDS = 60  # a lab's kernel keeps the time limit itself
 
 
-def warm_up(programs: Iterable[Program]) -> None:
+def start_preloading(programs: Iterable[Program]) -> None:
     """Start importing, once for all runs, the libraries that the programs use."""
     threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
     os.environ.update(
@@ -41,7 +41,7 @@ def warm_up(programs: Iterable[Program]) -> None:
             modules.update(*map(imported_modules, program.blocks))
     libraries = sorted(filter(_is_library, modules))
     os.environ["EXAMPLES_PRELOAD"] = " ".join([*libraries, *ours])
-    _CONTEXT.set_forkserver_preload([f"{__package__}.warm"])
+    _CONTEXT.set_forkserver_preload([f"{__package__}.preload"])
     forkserver.ensure_running()
 
 

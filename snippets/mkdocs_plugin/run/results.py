@@ -1,16 +1,8 @@
 """What running a page's code leaves behind. It holds no page and no language."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
 
-
-@dataclass(frozen=True)
-class Output:
-    """One thing that a block showed. `content` is HTML, unless text or Markdown."""
-
-    kind: Literal["text", "table", "figure", "chart", "html", "markdown"]
-    content: str
-    spec: dict[str, Any] | None = None  # a chart's Vega-Lite specification
+from snippets.mkdocs_plugin.outputs.output import Output
 
 
 @dataclass(frozen=True)

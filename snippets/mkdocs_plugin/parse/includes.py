@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from textwrap import dedent
 
-from snippets.mkdocs_plugin.document import PageError
+from snippets.mkdocs_plugin.parse.document import PageError
 
 _LOOKS_LIKE_INCLUDE = re.compile(r"\s*-+8<-+")
 _INCLUDE = re.compile(r'\s*--8<-- "([^":]+)(?::(\w+))?"\s*')

@@ -13,7 +13,7 @@ for name in os.environ.pop("EXAMPLES_PRELOAD").split():
         import_module(name)
 
 if pyplot := sys.modules.get("matplotlib.pyplot"):
-    from snippets.mkdocs_plugin.display import show_open_figures
+    from snippets.mkdocs_plugin.outputs.display import show_open_figures
 
     pyplot.subplots(layout="constrained")[1].semilogx([1, 2])
     show_open_figures()  # finds the fonts

@@ -12,8 +12,14 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from snippets.mkdocs_plugin.document import Block, Document, Formula, PageError, Value
-from snippets.mkdocs_plugin.parse import INCLUDE_FROM, read_document
+from snippets.mkdocs_plugin.parse.document import (
+    Block,
+    Document,
+    Formula,
+    PageError,
+    Value,
+)
+from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM, read_document
 
 ORIGINAL, TRANSLATION = "en", "zh"
 _ANCHOR = re.compile(r"^\s*#{1,6} .*?(?:\{ ?#([\w-]+).*\})?$", re.MULTILINE)

@@ -9,10 +9,10 @@ from pathlib import Path
 from textwrap import dedent
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from snippets.mkdocs_plugin.catalogue import Catalogue
-from snippets.mkdocs_plugin.document import Block, Document, Formula, Value
-from snippets.mkdocs_plugin.results import Result
-from snippets.mkdocs_plugin.syntax import wrap_last_expression
+from snippets.mkdocs_plugin.pages.catalogue import Catalogue
+from snippets.mkdocs_plugin.parse.document import Block, Document, Formula, Value
+from snippets.mkdocs_plugin.parse.syntax import wrap_last_expression
+from snippets.mkdocs_plugin.run.results import Result
 
 _BOX = re.compile(r'(!!!|\?\?\?\+?|===) +(\w*)[^"]*(?:"(.*)")? *')
 _SITE_ONLY = re.compile(

@@ -14,7 +14,8 @@ from bs4 import BeautifulSoup, Tag
 from mkdocs_jupyter.convert import nb2html
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from snippets.mkdocs_plugin.results import Failure, Output, Step
+from snippets.mkdocs_plugin.outputs.output import Output
+from snippets.mkdocs_plugin.run.results import Failure, Step
 
 
 def run_cells(

@@ -18,14 +18,14 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
-from snippets.mkdocs_plugin.book import Book, Finished, Options
-from snippets.mkdocs_plugin.downloads import package_archive
-from snippets.mkdocs_plugin.glossary import Glossary
-from snippets.mkdocs_plugin.parse import INCLUDE_FROM
-from snippets.mkdocs_plugin.reuse import Reuse
-from snippets.mkdocs_plugin.store import Store
-from snippets.mkdocs_plugin.watching import watch_project
-from snippets.mkdocs_plugin.worker import Settings
+from snippets.mkdocs_plugin.host.reuse import Reuse
+from snippets.mkdocs_plugin.host.watching import watch_project
+from snippets.mkdocs_plugin.pages.book import Book, BuiltPage, Options
+from snippets.mkdocs_plugin.pages.downloads import package_archive
+from snippets.mkdocs_plugin.pages.glossary import Glossary
+from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM
+from snippets.mkdocs_plugin.run.store import Store
+from snippets.mkdocs_plugin.run.worker import Settings
 
 log = get_plugin_logger("examples")
 
@@ -124,8 +124,8 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
     @event_priority(-200)  # the i18n plugin replaces every file before this
     def _fill_pages(self, files: Files, *, config: MkDocsConfig) -> None:
         for file in files.documentation_pages():
-            if done := self._finished(file):
-                file.content_string = done.page.markdown
+            if built := self._built(file):
+                file.content_string = built.page.markdown
         for name, patterns in self.config.package.items():
             archive = package_archive(_root(config), patterns)
             files.append(File.generated(config, name, content=archive))
@@ -141,23 +141,23 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
 
     @event_priority(100)
     def on_page_markdown(self, markdown: str, *, page: Page, **_: Any) -> str:
-        return self._reuse.markdown(page, self._finished(page.file))
+        return self._reuse.markdown(page, self._built(page.file))
 
     def on_page_content(self, html: str, *, page: Page, **_: Any) -> str:
-        done, reused = self._finished(page.file), self._reuse.restore(page)
-        if reused or not done:
+        built, reused = self._built(page.file), self._reuse.restore(page)
+        if reused or not built:
             return reused or html
         html = self.glossary.annotate(html)
-        html = html.replace("</h1>", "</h1>" + done.header, 1)
-        return done.page.fill(html, only_searchable=True) + done.footer
+        html = html.replace("</h1>", "</h1>" + built.header, 1)
+        return built.page.fill(html, only_searchable=True) + built.footer
 
     def on_env(self, env: Environment, **_: Any) -> None:
         self._reuse.prepare(env)
 
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
-        if done := self._finished(page.file):
-            output = done.page.fill(output, only_searchable=False)
-            for name, text in done.downloads.items():
+        if built := self._built(page.file):
+            output = built.page.fill(output, only_searchable=False)
+            for name, text in built.downloads.items():
                 write_file(
                     text.encode(), str(Path(page.file.abs_dest_path).with_name(name))
                 )
@@ -168,8 +168,8 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
         site = Path(config.site_dir)
         for asset in _ASSETS.iterdir():
             write_file(asset.read_bytes(), str(site / _ASSETS_URI / asset.name))
-        if any(done.has_charts for done in self._book.pages.values()):
-            from snippets.mkdocs_plugin.charts import chart_runtime
+        if any(built.has_charts for built in self._book.pages.values()):
+            from snippets.mkdocs_plugin.outputs.charts import chart_runtime
 
             write_file(chart_runtime().encode(), str(site / _ASSETS_URI / "vega.js"))
 
@@ -188,7 +188,7 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
             install=given.install,
         )
 
-    def _finished(self, file: File) -> Finished | None:
+    def _built(self, file: File) -> BuiltPage | None:
         pages = self._book.pages if self._book else {}
         lab = str(PurePosixPath(file.src_uri).with_suffix(".ipynb"))
         return pages.get(file.src_uri) or pages.get(lab)

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 import vl_convert
 
-from snippets.mkdocs_plugin.svg import themed
+from snippets.mkdocs_plugin.outputs.svg import themed
 
 Spec = dict[str, Any]
 Translate = Callable[[str], str]

@@ -1,4 +1,4 @@
-"""A matplotlib backend whose `plt.show()` hands figures to the page as SVG."""
+"""Draw a matplotlib figure as SVG whose text stays text."""
 
 import re
 from html import unescape
@@ -8,31 +8,19 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axis import Axis
-from matplotlib.backend_bases import FigureManagerBase
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import LogFormatterMathtext
 
-from snippets.mkdocs_plugin import display
-from snippets.mkdocs_plugin.results import Output
-from snippets.mkdocs_plugin.svg import tidy
+from snippets.mkdocs_plugin.outputs.output import Output
+from snippets.mkdocs_plugin.outputs.svg import tidy
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LOOSE_LINE = re.compile(r'<text( style="[^"]*" transform="translate[^"]*")>([^<]*)<')
 _ANCHORS = {"left": ("start", 0), "center": ("middle", 0.5), "right": ("end", 1)}
 _figure_numbers = count()
-
-
-class FigureManager(FigureManagerBase):
-    @classmethod
-    def pyplot_show(cls, *, block: bool | None = None) -> None:
-        display.show_open_figures()
-
-
-class FigureCanvas(FigureCanvasSVG):
-    manager_class = FigureManager
 
 
 class _PlainLogFormatter(LogFormatterMathtext):

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from snippets.mkdocs_plugin.document import PageError
+from snippets.mkdocs_plugin.parse.document import PageError
 
 _OPTION = re.compile(r'\s*([\w-]+)="([^"]*)"')
 _CLASSES = re.compile(r"\{( *[.#][\w-]+)+ *\}")  # SuperFences' attribute list

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import psutil
 
-from snippets.mkdocs_plugin.document import Program
-from snippets.mkdocs_plugin.reads import watch_reads
-from snippets.mkdocs_plugin.results import Result
-from snippets.mkdocs_plugin.session import run_blocks
+from snippets.mkdocs_plugin.parse.document import Program
+from snippets.mkdocs_plugin.run.reads import watch_reads
+from snippets.mkdocs_plugin.run.results import Result
+from snippets.mkdocs_plugin.run.session import run_blocks
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def work(program: Program, settings: Settings, parent: Connection) -> None:
     started = time.process_time()
     reads = watch_reads(settings.root)
     if program.is_lab:
-        from snippets.mkdocs_plugin.labs import run_cells
+        from snippets.mkdocs_plugin.run.labs import run_cells
 
         events = run_cells(
             program.blocks, settings.setup, settings.root, settings.timeout, reads

@@ -4,7 +4,7 @@ from functools import cache
 from html import escape
 from importlib.metadata import version
 
-from snippets.mkdocs_plugin.catalogue import Catalogue
+from snippets.mkdocs_plugin.pages.catalogue import Catalogue
 
 _LABELS = {".py": "Download the script", ".ipynb": "Download the notebook"}
 

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from snippets.mkdocs_plugin.document import PageError
+from snippets.mkdocs_plugin.parse.document import PageError
 
 FOLDER, COMMON = "catalogue", "common.yml"
 _NUMBER = re.compile(r"(?<![\w.{])[-−+]?\d+(?:[,.]\d+)*(?:e[-+]?\d+)?")

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from snippets.mkdocs_plugin.results import Output
+from snippets.mkdocs_plugin.outputs.output import Output
 
-BACKEND = "module://snippets.mkdocs_plugin.backend"
+BACKEND = f"module://{__package__}.backend"
 
 listeners: list[Callable[[Output], None]] = []
 
@@ -22,18 +22,18 @@ def show(value: Any) -> Output | None:
 def render(value: Any) -> Output | None:
     """Render a value, or return None for parts of a figure, which shows by itself."""
     if _is_a(value, "pandas", "DataFrame") or _is_a(value, "pandas", "Series"):
-        from snippets.mkdocs_plugin.tables import table_html
+        from snippets.mkdocs_plugin.outputs.tables import table_html
 
         return Output("table", table_html(value))
     if _is_a(value, "pandas.io.formats.style", "Styler"):
         raise TypeError("a Styler would publish its cells as HTML; show the DataFrame")
     if _is_a(value, "altair", "TopLevelMixin"):
-        from snippets.mkdocs_plugin.charts import draw_chart
+        from snippets.mkdocs_plugin.outputs.charts import draw_chart
 
         spec = value.to_dict()
         return Output("chart", draw_chart(spec), spec)
     if _is_a(value, "matplotlib.figure", "Figure") and value.canvas.manager is None:
-        from snippets.mkdocs_plugin.backend import draw
+        from snippets.mkdocs_plugin.outputs.figures import draw
 
         return draw(value)
     first = value[0] if isinstance(value, list) and value else value
@@ -52,7 +52,7 @@ def show_open_figures() -> None:
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot is None:
         return
-    from snippets.mkdocs_plugin.backend import draw
+    from snippets.mkdocs_plugin.outputs.figures import draw
 
     for number in pyplot.get_fignums():
         figure = pyplot.figure(number)

@@ -11,9 +11,9 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display as publish
 
-from snippets.mkdocs_plugin import display
-from snippets.mkdocs_plugin.reads import watch_reads
-from snippets.mkdocs_plugin.results import Output
+from snippets.mkdocs_plugin.outputs import display
+from snippets.mkdocs_plugin.outputs.output import Output
+from snippets.mkdocs_plugin.run.reads import watch_reads
 
 
 def prepare(root: str, report: str, timeout: float, setup: str) -> None:

@@ -16,7 +16,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
-from snippets.mkdocs_plugin.book import Finished
+from snippets.mkdocs_plugin.pages.book import BuiltPage
 
 REUSED = "reused.html"  # the template of a page that is not rendered again
 
@@ -80,12 +80,12 @@ class Reuse:
             glossary,
         )
 
-    def markdown(self, page: Page, done: Finished | None) -> str:
+    def markdown(self, page: Page, built: BuiltPage | None) -> str:
         """Return the page's Markdown, or only its title if it need not be rendered."""
         text = page.markdown or ""
-        if self._site is None or done is None:
+        if self._site is None or built is None:
             return text
-        inputs = self._inputs[page.url] = (self._site, done, text)
+        inputs = self._inputs[page.url] = (self._site, built, text)
         if (last := self._renderings.get(page.url)) and last.inputs == inputs:
             page.meta["template"] = REUSED
             return _title(text)[-1]

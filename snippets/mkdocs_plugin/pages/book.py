@@ -7,16 +7,17 @@ from logging import LoggerAdapter
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from snippets.mkdocs_plugin import downloads, runner
-from snippets.mkdocs_plugin.catalogue import Catalogue, listed
-from snippets.mkdocs_plugin.compose import Composed, compose, error_html
-from snippets.mkdocs_plugin.document import Document, PageError, Program
-from snippets.mkdocs_plugin.footer import footer_html, links_html
-from snippets.mkdocs_plugin.parse import read_document
-from snippets.mkdocs_plugin.results import Result
-from snippets.mkdocs_plugin.store import Store
-from snippets.mkdocs_plugin.syntax import count_checks
-from snippets.mkdocs_plugin.worker import Settings
+from snippets.mkdocs_plugin.pages import downloads
+from snippets.mkdocs_plugin.pages.catalogue import Catalogue, listed
+from snippets.mkdocs_plugin.pages.compose import Composed, compose, error_html
+from snippets.mkdocs_plugin.pages.footer import footer_html, links_html
+from snippets.mkdocs_plugin.parse.document import Document, PageError, Program
+from snippets.mkdocs_plugin.parse.reading import read_document
+from snippets.mkdocs_plugin.parse.syntax import count_checks
+from snippets.mkdocs_plugin.run import runner
+from snippets.mkdocs_plugin.run.results import Result
+from snippets.mkdocs_plugin.run.store import Store
+from snippets.mkdocs_plugin.run.worker import Settings
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Options:
 
 
 @dataclass(eq=False)
-class Finished:
+class BuiltPage:
     """A page, and what comes with it."""
 
     page: Composed
@@ -48,7 +49,7 @@ class Book:
 
     def __init__(self, log: "LoggerAdapter[Any]", store: Store | None) -> None:
         self._log, self._store = log, store
-        self.pages: dict[str, Finished] = {}
+        self.pages: dict[str, BuiltPage] = {}
 
     def update(
         self, uris: list[str], options: Options, meanwhile: Callable[[], None]
@@ -64,30 +65,30 @@ class Book:
                 pages[uri] = _broken(error)
         names = {d.program: d.uri for d in reversed(documents) if d.blocks}
         if names:
-            runner.warm_up(names)
+            runner.start_preloading(names)
             meanwhile()
         results = self._run(names, options.run)
         for document in documents:
             try:
                 result = results.get(document.program, Result())
-                pages[document.uri] = self._finish(document, result, options)
+                pages[document.uri] = self._build_page(document, result, options)
             except PageError as error:
                 pages[document.uri] = _broken(error)
         self.pages = pages
 
     def problems(self) -> list[str]:
         """What is wrong with the examples."""
-        return [text for done in self.pages.values() for text in done.page.problems]
+        return [text for built in self.pages.values() for text in built.page.problems]
 
     def catalogue_problems(self, *, whole_site: bool) -> Iterator[str]:
         """Missing and unused entries. A broken page would make both lists wrong."""
         common: dict[str, dict[str, str]] = {}
-        for done in self.pages.values():
-            if done.catalogue and not done.page.problems:
-                yield from done.catalogue.problems()
-                uri = done.catalogue.common_uri
-                spare = common.get(uri, done.catalogue.common).items()
-                common[uri] = {k: v for k, v in spare if k not in done.catalogue.used}
+        for built in self.pages.values():
+            if built.catalogue and not built.page.problems:
+                yield from built.catalogue.problems()
+                uri = built.catalogue.common_uri
+                spare = common.get(uri, built.catalogue.common).items()
+                common[uri] = {k: v for k, v in spare if k not in built.catalogue.used}
         if whole_site and not self.problems():
             for uri, keys in common.items():
                 yield from listed(uri, "has unused entries", keys)
@@ -105,22 +106,26 @@ class Book:
                 self._store.keep(program, settings, result)
         return results
 
-    def _finish(self, document: Document, result: Result, options: Options) -> Finished:
+    def _build_page(
+        self, document: Document, result: Result, options: Options
+    ) -> BuiltPage:
         catalogue = Catalogue(options.docs, document.uri)
         inputs = (document, result, options, catalogue.own, catalogue.common)
         previous = self.pages.get(document.uri)
         if previous and previous.inputs == inputs:
             return previous
-        done = Finished(compose(document, result, catalogue), catalogue, inputs=inputs)
-        done.has_charts = any(o.spec for step in result.steps for o in step.outputs)
+        built = BuiltPage(
+            compose(document, result, catalogue), catalogue, inputs=inputs
+        )
+        built.has_charts = any(o.spec for step in result.steps for o in step.outputs)
         checks_or_code = (b.source or "assert" in b.code for b in document.blocks)
-        if any(checks_or_code) and not done.page.problems:
-            _add_downloads(done, document, result, catalogue, options)
-        return done
+        if any(checks_or_code) and not built.page.problems:
+            _add_downloads(built, document, result, catalogue, options)
+        return built
 
 
 def _add_downloads(
-    done: Finished,
+    built: BuiltPage,
     document: Document,
     result: Result,
     catalogue: Catalogue,
@@ -130,18 +135,20 @@ def _add_downloads(
     note = catalogue.translate(options.install)
     if not document.is_lab:
         script = downloads.as_script(document, result, catalogue, note, setup)
-        done.downloads[f"{name}.py"] = script
-    notebook = downloads.as_notebook(document, done.page.values, catalogue, note, setup)
-    done.downloads[f"{name}.ipynb"] = notebook
+        built.downloads[f"{name}.py"] = script
+    notebook = downloads.as_notebook(
+        document, built.page.values, catalogue, note, setup
+    )
+    built.downloads[f"{name}.ipynb"] = notebook
     if document.is_lab:  # it is there to be run
-        done.header = links_html([*done.downloads], catalogue)
+        built.header = links_html([*built.downloads], catalogue)
     checks = sum(count_checks(block.code) for block in document.blocks)
-    done.footer = footer_html(
-        checks, [*done.downloads], [*options.versions], escape(note), catalogue
+    built.footer = footer_html(
+        checks, [*built.downloads], [*options.versions], escape(note), catalogue
     )
 
 
-def _broken(error: PageError) -> Finished:
+def _broken(error: PageError) -> BuiltPage:
     page = Composed(problems=[str(error)])
     page.markdown = page.hold(error_html(str(error)), searchable=False)
-    return Finished(page)
+    return BuiltPage(page)

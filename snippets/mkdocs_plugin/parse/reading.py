@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from snippets.mkdocs_plugin.document import (
+from snippets.mkdocs_plugin.parse.document import (
     Block,
     Document,
     Formula,
@@ -13,8 +13,8 @@ from snippets.mkdocs_plugin.document import (
     Piece,
     Value,
 )
-from snippets.mkdocs_plugin.fences import read_header
-from snippets.mkdocs_plugin.includes import include, is_include
+from snippets.mkdocs_plugin.parse.fences import read_header
+from snippets.mkdocs_plugin.parse.includes import include, is_include
 
 INCLUDE_FROM = ("snippets/chapters", ".")  # by default, and from the project's root
 

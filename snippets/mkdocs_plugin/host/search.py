@@ -11,7 +11,7 @@ from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url, write_file
 
-from snippets.mkdocs_plugin.reuse import REUSED
+from snippets.mkdocs_plugin.host.reuse import REUSED
 
 _INDEX = "search/search_index.json"
 _BASE = re.compile(r'(<script id="__config".*?"base": ")[^"]*', re.DOTALL)

@@ -1,0 +1,1 @@
+"""Turn figures, tables and charts into HTML, in the process that made them."""

@@ -1,0 +1,1 @@
+"""Put results into pages, with their translations, glossary and downloads."""

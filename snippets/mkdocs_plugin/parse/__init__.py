@@ -1,0 +1,1 @@
+"""Split a page into prose, blocks, values and formulas."""

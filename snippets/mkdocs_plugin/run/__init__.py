@@ -1,0 +1,1 @@
+"""Run a page's code in processes of its own, and keep what it did."""
