@@ -40,7 +40,7 @@ INVERSE_LINKS: dict[str, Any] = {
     "logit": lambda z: np.exp(-np.logaddexp(0, -z)),  # in a form that cannot overflow
 }
 GAP_WORDS = {"", "na", "n/a", "<na>", "nan", "none", "null"}
-GAP_WORDS |= {"#n/a", "#div/0!", "#value!", "#num!", "#ref!"}  # a spreadsheet's
+GAP_WORDS |= {".", "#null!", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"}  # exports
 NUMBER_WORDS = dict.fromkeys(GAP_WORDS, np.nan) | {"true": 1.0, "false": 0.0}
 YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)(?:[-/.月](\d\d?)[日号]?|月)?(?!\d)")
 

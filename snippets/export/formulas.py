@@ -97,8 +97,13 @@ def _products(step: PolynomialFeatures, features: list[Feature]) -> list[Feature
 
 
 def _splines(step: SplineTransformer, features: list[Feature]) -> list[Feature]:
-    if step.extrapolation == "error":
-        raise ValueError('SplineTransformer(extrapolation="error") is not supported')
+    # At these low degrees, scikit-learn's own values do not follow its splines.
+    lowest = {"linear": 2, "periodic": 1, "error": np.inf}.get(step.extrapolation, 0)
+    if step.degree < lowest:
+        raise ValueError(
+            f"SplineTransformer is not supported with degree={step.degree} and "
+            f"extrapolation={step.extrapolation!r}"
+        )
     terms = []
     for feature, spline in zip(features, step.bsplines_, strict=True):
         name, knots = _describe(feature), spline.t[spline.k : len(spline.t) - spline.k]

@@ -24,6 +24,8 @@ LINKS = {
 }
 # The sums at which a link is tried. The first two fix its slope, and the rest test it.
 SUMS = np.array([1, 2, 0.1, 0.5, 3, 10, 30, -0.3, -1, -3, -10])
+# A transform may also round, or cap at a value far beyond those.
+FAR_SUMS = np.append(SUMS, [1 / 3, 1e3, 1e6, 1e12, -1e3, -1e6, -1e12])
 
 
 class LinearParts(NamedTuple):
@@ -70,29 +72,32 @@ def linear_parts(final: Any, targets: list[Any]) -> LinearParts:
             return LinearParts(coef.tolist(), intercept.tolist())
         return LinearParts(coef[:, 0].tolist(), float(intercept[0]))
 
+    rounding = 1e-6 + 1e-12 * abs(intercept[0])
     for inverse in INVERSE_LINKS.values():
         with np.errstate(over="ignore"):
-            if np.allclose(np.ravel(outputs), inverse(sums[:, 0]), 1e-5, 1e-6):
+            if np.allclose(np.ravel(outputs), inverse(sums[:, 0]), 1e-5, rounding):
                 break
     else:
         raise refusal
-    link, slope, shift = _find_link(inverse(SUMS), targets)
+    link, slope, shift = _find_link(inverse, targets)
     intercept = float(slope * intercept[0] + shift)
     return LinearParts((slope * coef[:, 0]).tolist(), intercept, link, slope)
 
 
 @np.errstate(all="ignore")
-def _find_link(values: np.ndarray, targets: list[Any]) -> tuple[str, float, float]:
-    """Return the link under which the restored `values` are a straight line of SUMS."""
+def _find_link(inverse: Any, targets: list[Any]) -> tuple[str, float, float]:
+    """Return the link under which the restored predictions are a straight line."""
+    values = inverse(FAR_SUMS)
     for transformer in reversed(targets):
         values = np.ravel(transformer.inverse_transform(values[:, None]))
     for name, link in LINKS.items():
         first, second = link(values[:2])
         slope, shift = float(second - first), float(2 * first - second)
-        expected = INVERSE_LINKS[name](slope * SUMS + shift)
+        expected = INVERSE_LINKS[name](slope * FAR_SUMS + shift)
         # Beside a large shift, any curve would pass for a line.
         room = 1e-9 * np.abs(values[1] - values[0]) + 1e-13 * np.abs(values[0])
-        if slope != 0 and np.allclose(expected, values, 1e-11, 100 * room):
+        room = room * 100 * np.abs(FAR_SUMS).clip(min=1)
+        if slope != 0 and np.allclose(expected, values, 1e-9, room):
             return (name, slope, shift) if targets else (name, 1.0, 0.0)
     raise ValueError(
         "The target's transform is not supported. It must be a scaler, a logarithm, "

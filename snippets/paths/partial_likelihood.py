@@ -56,15 +56,23 @@ class PartialLikelihood(Poisson):
         """
         if np.ptp(z) > 600:  # the risks would underflow, and no excess is always safe
             return np.zeros(changes.shape)
-        weights, risks = (
-            np.exp(self._log_weights)[:, None],
-            np.exp(z - z.max())[:, None],
-        )
-        backwards, last = self._order[::-1], self._n_from - 1
-        totals = np.cumsum((weights * risks)[backwards], axis=0)[last]
-        means = np.cumsum((weights * risks * changes)[backwards], axis=0)[last] / totals
-        steps = means * (self._events[:, None] * weights / totals)
+        risks, totals, means = self.risk_set_means(z, changes)
+        steps = means * ((self._events * np.exp(self._log_weights))[:, None] / totals)
         return risks * np.cumsum(steps[self._order], axis=0)[self._n_until - 1]
+
+    def risk_set_means(
+        self, z: np.ndarray, values: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
+        """Return each row's risk, and its risk set's total risk and mean values."""
+        risks = np.exp(z - z.max())[:, None]
+        weighted = np.exp(self._log_weights)[:, None] * risks
+        backwards, last = self._order[::-1], self._n_from - 1
+        totals = np.cumsum(weighted[backwards], axis=0)[last]
+        return (
+            risks,
+            totals,
+            np.cumsum((weighted * values)[backwards], axis=0)[last] / totals,
+        )
 
 
 class CoxHessian(Hessian):

@@ -76,8 +76,12 @@ def test_splines(ship, beyond, degree, knots, bias):
     splines = steps.SplineTransformer(
         5, degree, knots=knots, extrapolation=beyond, include_bias=bias
     )
-    model = make_pipeline(steps.StandardScaler(), splines, Ridge()).fit(X[["a"]], Y)
-    assert_allclose(ship(model, 2).predict(NEW), model.predict(NEW[["a"]]), atol=1e-9)
+    model = make_pipeline(steps.StandardScaler(), splines, Ridge()).fit(X, Y)
+    if (degree, beyond) == (1, "linear"):
+        with pytest.raises(ValueError, match="degree=1 and extrapolation='linear'"):
+            freeze(model)
+    else:
+        assert_allclose(ship(model, 2).predict(NEW), model.predict(NEW), atol=1e-9)
 
 
 def test_gaps_pass_through_a_logarithm_to_the_imputer_and_into_products(ship):
@@ -105,6 +109,7 @@ def transformed(*functions, **options):
 @pytest.mark.parametrize(
     ("last", "version"),
     [
+        (Ridge(), 1),
         (PoissonRegressor(), 2),
         (GammaRegressor(), 2),
         (ElasticNetGLM(0.01, family="poisson"), 2),
@@ -116,7 +121,7 @@ def transformed(*functions, **options):
         (transformed(transformer=steps.StandardScaler()), 1),
     ],
 )
-@pytest.mark.parametrize("unit", [1e-6, 1, 1e9])
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e13])
 @pytest.mark.filterwarnings("ignore:.*(inverse of each other|converge|overflow)")
 def test_links_and_transformed_targets(ship, last, version, unit):
     model = make_pipeline(steps.StandardScaler(), last).fit(X, unit * Y)
@@ -144,6 +149,8 @@ def test_a_search_around_a_transformed_pipeline(ship):
         transformed(transformer=steps.QuantileTransformer(n_quantiles=20)),
         transformed(np.cbrt, lambda z: z**3),
         transformed(np.log, lambda z: np.exp(z.clip(max=20))),
+        transformed(np.positive, lambda z: z.clip(max=5000)),
+        transformed(np.positive, lambda z: z.round(2), check_inverse=False),
     ],
 )
 def test_other_transforms_are_refused(last):

@@ -54,3 +54,11 @@ def test_a_column_that_gives_the_target_away_is_named(y, leak):
 )
 def test_other_doubts_name_their_column(columns, note):
     assert note in notes(**{"y": Y} | columns)
+
+
+def test_far_values_that_the_target_follows_are_no_gaps():
+    octane = np.resize([87, 89, 91] * 8 + [98], N)
+    assert "gaps" not in notes(2 * octane + NOISE, octane=octane)
+    assert "98 in 'octane'" in notes(Y, octane=octane)
+    amount = np.where(X.max() == X, 1000, np.exp(X + NOISE / 2))
+    assert "gaps" not in notes(SICK, amount=amount)

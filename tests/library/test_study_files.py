@@ -8,7 +8,7 @@ import pytest
 from openpyxl import load_workbook
 
 from snippets.datasets import make_sensors
-from snippets.study import load_table
+from snippets.study import load_table, run_study
 from snippets.study.table.reading import read_table
 from snippets.study.table.roles import Roles
 
@@ -68,6 +68,9 @@ SAME = {
     "American dates": as_text(date_format="%m/%d/%Y"),
     "Chinese dates": as_text(date_format="%Y年%m月%d日"),
     "named months": as_text(date_format="%d-%b-%Y"),
+    "SPSS": as_text(date_format="%m/%d/%Y %I:%M:%S %p", na_rep="#NULL!"),
+    "SAS": as_text(date_format="%d%b%Y", na_rep="."),
+    "R": as_text(sep=" ", quoting=2),
     "title": "Wear, by machine\nMarch\n\n" + TEXT,
     "padded title": "Wear,,,,,,,\n,,,,,,,\n" + TEXT,
     **{word: as_text(na_rep=word) for word in ("NA", "None", "#N/A", "NULL", " ")},
@@ -143,9 +146,53 @@ def test_what_is_left_out_or_filled_reaches_the_studys_notes(load):
 )
 def test_an_ambiguous_number_names_the_setting(load, cells, options, value):
     text = "y;x\n" + "".join(f"{k**2};{cells if k % 2 else 980}\n" for k in range(30))
-    with pytest.raises(ValueError, match="'x' looks like numbers.*decimal="):
-        read_table(load(text), Roles("y"))
+    with pytest.raises(ValueError, match="'x' holds.*decimals or thousands.*decimal="):
+        load(text)
     assert load(text, **options)["x"][1] == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'pay,answers\n"1,250","1,2"\n950,1\n',
+        "pay;month\n1.250;10.2024\n",
+        "pay;x\n2.500;4\n",
+    ],
+)
+def test_a_list_or_a_month_settles_no_decimal_mark(load, text):
+    with pytest.raises(ValueError, match="'pay' holds.*decimal="):
+        load(text)
+
+
+def test_settings_apply_before_any_guess(load):
+    text = "flag;code;n;day\nTRUE;1.1;-999,00;01/02/2024\nFALSE;1.10;1,7;03/04/2024\n"
+    dates = {"parse_dates": ["day"], "dayfirst": True}
+    frame = load(
+        text, dtype={"flag": bool, "code": "category"}, na_values=-999, **dates
+    )
+    assert frame.iloc[1].tolist() == [False, "1.10", 1.7, pd.Timestamp("2024-04-03")]
+    assert np.isnan(frame["n"][0])
+    with pytest.raises(TypeError, match="cannot safely cast"):
+        load(text, dtype={"n": int})
+
+
+def test_formulas_without_results_are_no_gaps(tmp_path):
+    FRAME.assign(twice="=2*A2").to_excel(tmp_path / "table.xlsx", index=False)
+    with pytest.raises(ValueError, match="cell I2 has never been computed"):
+        load_table(tmp_path / "table.xlsx")
+
+
+def test_a_row_of_averages_is_refused(load):
+    with pytest.raises(ValueError, match="row 30, 'machine' is 'Average'"):
+        read_table(load(f"{TEXT}{FRAME['wear'].mean():.2f},Average,,,\n"), ROLES)
+
+
+def test_a_few_new_rows_keep_their_labels(load):
+    rooms = np.resize(["None", "1", "2", "3+"], 80)
+    frame = pd.DataFrame({"rooms": rooms, "y": np.arange(80) % 4 - np.arange(80) / 800})
+    study = run_study(frame, "y")
+    expected = study.predict(frame[[True, False, True] + [False] * 77])
+    np.testing.assert_allclose(study.predict(load("rooms\nNone\n2\n")), expected)
 
 
 def test_an_ambiguous_date_names_the_setting(load):

@@ -13,7 +13,8 @@ from sksurv.util import Surv
 
 from snippets.serving import load_model
 from snippets.study import run_study
-from snippets.study.fit.measures import _concordance
+from snippets.study.fit.families import Survival
+from snippets.study.fit.measures import _concordance, measure
 from snippets.study.fit.sampling import Sample
 from snippets.study.table.reading import read_table
 from snippets.study.table.roles import Roles
@@ -126,6 +127,7 @@ def test_counts_with_exposure_match_poisson_regression(tmp_path):
     assert "Rate ratio per unit" in study.top_coefficients()
     doubled = frame.assign(years=2 * YEARS)
     assert_allclose(shipped(study, tmp_path).predict(doubled), 2 * study.predict(frame))
+    assert study.predict(frame.assign(years=0)).max() < 1e-100
     bounds = study.predict_interval(frame)
     assert (bounds % 1 == 0).all() and bounds.min() == 0
 
@@ -208,6 +210,28 @@ def test_survival_matches_scikit_survival(tmp_path):
     assert study.predict(X).mean() == pytest.approx(0, abs=1e-9)
     with pytest.raises(ValueError, match="No row was followed beyond"):
         study.predict_survival(X, 1000)
+
+
+def test_the_cox_calibration_slope_has_an_honest_error_for_strong_effects():
+    rng, misses = np.random.default_rng(0), []
+    rows = np.arange(200)
+    sample = Sample(rows, rows % 5, np.full(200, 1 / 200), [rows], rows % 20)
+    for _ in range(100):
+        risk = 3 * rng.normal(size=200)
+        frame = pd.DataFrame({"x": risk, "y": rng.exponential(np.exp(-risk)), "e": 1})
+        table = read_table(frame, Roles("y", event="e", keep=["x"]))
+        family = Survival(table)
+        slope = measure(family, sample, table.features["x"].to_numpy()).iloc[1]
+        misses.append((slope["Value"] - 1) / slope["Standard error"])
+    assert 0.7 < np.std(misses) < 1.3
+    assert "Calibration slope" not in measure(family, sample, -rows / 10).index
+
+
+def test_a_share_stays_a_share_and_a_first_negative_is_flagged():
+    frame = X.assign(y=0.5 + 0.1 * X["a"] + 0.01 * NOISE)
+    assert run_study(frame, "y").predict(X.assign(a=7)).max() == 1
+    with pytest.warns(UserWarning, match="negative, which the target never was"):
+        run_study(frame.assign(y=100 * frame["y"]), "y").predict(X.assign(a=-7))
 
 
 def test_weights_count_in_the_fit_and_in_the_error():

@@ -49,7 +49,7 @@ def test_the_whole_lab_runs(target, more, suffix, tmp_path, monkeypatch):
     with pd.option_context("display.html.use_mathjax", True):  # a cell sets it
         exec("\n".join(STEPS), names)
     assert "later rows" in names["study"].summary
-    assert len(names["model"].predict(LOG)) == 60
+    assert len(names["model"].predict(names["frame"][:60])) == 60
 
 
 def test_a_prediction_can_be_told_from_its_bounds():

@@ -209,6 +209,18 @@ def test_rows_without_a_target_are_counted_but_empty_rows_are_not():
             {"time": "day"},
             "'day' holds dates that end in the year",
         ),
+        (
+            lambda f: f.assign(
+                day=(f["day"] % 12 + 1).map("2018.{}".format).map(float)
+            ),
+            {"time": "day"},
+            "'day' holds dates that.*have a point",
+        ),
+        (
+            lambda f: f.assign(y=f["day"] / 7 * (f["unit"] == "a")),
+            {"groups": "unit"},
+            "varies in too few",
+        ),
         (lambda f: f.assign(x=1j), {}, "'x' holds complex"),
         (lambda f: f.assign(x=cycle([1], [2])), {}, "'x' holds lists"),
         (lambda f: f.assign(x=[f"p{k % 45}" for k in range(N)]), {}, "'x'.*groups="),

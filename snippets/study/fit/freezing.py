@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from snippets.serving import VERSION_1_KINDS, Feature, FrozenModel
+from snippets.paths.penalty import HUGE
+from snippets.serving import GAP_WORDS, VERSION_1_KINDS, Feature, FrozenModel
 from snippets.study.fit.encoding import DUMMY_SCALE, Encoding, Scaler
 from snippets.study.fit.tuning import Model
 from snippets.study.table.reading import Table
@@ -67,15 +68,21 @@ def for_raw_rows(fitted: FrozenModel, model: Model, encoding: Encoding) -> Froze
     needed = [t for t in terms if t.kind in VERSION_1_KINDS or np.any(t.coefficient)]
     terms = needed or terms
     if (exposure := table.roles.exposure) is not None:
-        offset = Feature(f"log({exposure})", "log", inputs=[Feature(exposure)])
+        # No exposure predicts nothing, and a negative one is refused.
+        known = Feature(
+            exposure, "within", inputs=[Feature(exposure)], parameters=[0, HUGE]
+        )
+        some = Feature(exposure, "clip", inputs=[known], parameters=[1 / HUGE, HUGE])
+        offset = Feature(f"log({exposure})", "log", inputs=[some])
         terms.append(replace(offset, coefficient=1.0))
 
     bounds = [float(b) if np.isfinite(b) else None for b in family.bounds]
-    if table.target.kind == "number":  # bounds that never bind are left out likewise
+    # So is a floor of zero that neither the target nor the model has come down to.
+    if bounds == [0, None] and table.y.min() > 0:
         everyone = np.arange(len(table.y))
         X = encoding.matrix(everyone, Scaler.fit(encoding.numbers))
         values = family.shift + family.scale * model.fit.linear_predictor(X)
-        if family.bounds[0] <= values.min() and values.max() <= family.bounds[1]:
+        if values.min() >= 0:
             bounds = [None, None]
     return replace(fitted, features=terms, bounds=bounds)
 
@@ -117,6 +124,13 @@ def _label_terms(terms: list[Feature], table: Table) -> list[Feature]:
     average = np.sum([np.array(t.coefficient) * t.mean / t.scale for t in terms], 0)
     extra = Feature(name, "one_of", spellings[""], 1.0, coefficient=average.tolist())
     has_gaps = table.features[name].hasnans
+    # A file of a few new rows may have read the label "None" as a gap.
+    for k, term in enumerate(spelled):
+        if len(terms) > 1 and not has_gaps and str(term.levels[0]).lower() in GAP_WORDS:
+            spelled[k] = replace(
+                term, if_missing=1.0, levels=term.levels + spellings[""]
+            )
+            return spelled
     if len(terms) == 1:
         known = [
             cell

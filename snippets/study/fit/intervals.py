@@ -18,7 +18,7 @@ from snippets.study.fit.sampling import Sample
 from snippets.study.table.target import Target
 
 MOST_PIECES = 10
-ROWS_PER_PIECE = 120
+ROWS_PER_PIECE = 150
 MOST_ROWS = 8000  # these fix each quartile's coverage to within a point
 STRAYING = 4  # set by simulation, on random walks and on series that revert
 EVIDENCE = 2.5  # standard errors, from which one width does not serve all rows
@@ -58,9 +58,12 @@ class Intervals:
             below, above = -margin, margin
         else:
             # The high bound makes up the coverage: a low one of zero leaves nobody out.
-            low = self._line(x, errors, (1 - coverage) / 2)
+            sizes = np.abs(errors - np.median(errors))
+            bends = self._is_uneven(x, errors) or self._is_uneven(x, sizes)
+            line = partial(self._line, x, bends=bends or not self._is_logged)
+            low = line(errors, (1 - coverage) / 2)
             is_missed = self.y < self._unscale(x + low(x))
-            high = self._line(x, np.where(is_missed, errors.max(), errors), coverage)
+            high = line(np.where(is_missed, errors.max(), errors), coverage)
             below, above = low(new), high(new)
 
         # Errors that last a whole period are a wandering level, which goes on straying.
@@ -102,15 +105,17 @@ class Intervals:
         position = np.searchsorted(np.cumsum(shares[order]), level)
         return values[order[min(position, len(order) - 1)]]
 
-    def _line(self, x: np.ndarray, values: np.ndarray, level: float) -> Callable:
+    def _line(
+        self, x: np.ndarray, values: np.ndarray, level: float, *, bends: bool = True
+    ) -> Callable:
         """Return the quantile of `values` as a function of x, level beyond its ends."""
         shares = self.sample.shares
-        n_pieces = min(int((ROWS_PER_PIECE * shares @ shares) ** -0.7), MOST_PIECES)
+        n_pieces = min(int((ROWS_PER_PIECE * shares @ shares) ** -0.6), MOST_PIECES)
         knots = np.unique(np.quantile(x, np.linspace(0.01, 0.99, n_pieces + 1)))
-        if len(knots) > 1:
+        if bends and len(knots) > 1:
             heights = _quantile_line(x, values, shares, knots, level)
         else:
-            heights = np.array([self._level(values, level)])
+            heights = np.full(len(knots), self._level(values, level))
         return partial(np.interp, xp=knots, fp=heights)
 
     def _is_uneven(self, x: np.ndarray, misses: np.ndarray) -> bool:

@@ -6,13 +6,14 @@ influence. So they all get their standard errors in the same way.
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 from scipy.special import expit, softmax
 
 from snippets.paths.losses import Poisson
 from snippets.paths.penalty import Penalty
 from snippets.paths.problem import Problem
 from snippets.paths.solver import Solver
-from snippets.study.fit.families import Family, Linear
+from snippets.study.fit.families import Family, Linear, Survival
 from snippets.study.fit.sampling import Sample
 
 PAIRED_ROWS = 500  # each row is compared with about this many others
@@ -33,10 +34,10 @@ def measure(family: Family, sample: Sample, z: np.ndarray) -> pd.DataFrame:
             terms["Poisson deviance"] = 2 * Poisson().value(y, np.log(mean))
         if table.target.kind != "number":
             terms["Predicted total / actual total"] = _ratio(mean, y, shares)
-    elif table.events is not None:
+    elif isinstance(family, Survival):
         terms = {
-            "Concordance": _concordance(z, y, table.events[sample.rows] > 0, sample),
-            "Calibration slope": _calibration_slope(family, sample, z),
+            "Concordance": _concordance(z, y, family.events[sample.rows] > 0, sample),
+            "Calibration slope": _cox_slope(family, sample, z),
         }
     elif z.ndim == 1:
         terms = {
@@ -55,12 +56,18 @@ def measure(family: Family, sample: Sample, z: np.ndarray) -> pd.DataFrame:
             "AUC, each class against the rest": np.mean(areas, axis=0),
         }
     rows = {
-        name: [shares @ values, sample.standard_error(values)]
+        name: [shares @ values, _standard_error(name, values, sample)]
         for name, values in terms.items()
         if np.isfinite(values).all()
     }
     columns = ["Value", "Standard error"]
     return pd.DataFrame.from_dict(rows, "index", columns=columns).rename_axis("Measure")
+
+
+def _standard_error(name: str, values: np.ndarray, sample: Sample) -> float:
+    # R² is made of squares, whose long tail may move it either way.
+    signs = (1, -1) if name == "R²" else (1,)
+    return max(sample.standard_error(s * values, unbounded=name == "R²") for s in signs)
 
 
 @np.errstate(all="ignore")  # with nothing below the line, the measure is left out
@@ -117,3 +124,29 @@ def _calibration_slope(family: Family, sample: Sample, z: np.ndarray) -> np.ndar
     centred = centre(weights)
     influence = loss.residual(y, fitted) * centred / (weights @ centred**2)
     return fit.coefs[0, 0] + influence - sample.shares @ influence
+
+
+def _cox_slope(family: Survival, sample: Sample, z: np.ndarray) -> np.ndarray:
+    """The same for survival, where each fold has risk sets of its own."""
+    folds = [sample.folds == k for k in np.unique(sample.folds)]
+    posed = [family.pose(family.take(None, sample.rows[fold])) for fold in folds]
+
+    def scores(slope: float) -> np.ndarray:
+        """Return each row's part in the derivative of the log partial likelihood."""
+        parts = np.empty(len(z))
+        for fold, (loss, events) in zip(folds, posed):
+            own, column = z[fold], z[fold, None]
+            means = loss.risk_set_means(slope * own, column)[2][:, 0]
+            excess = loss.excess_curvature(slope * own, column)[:, 0]
+            parts[fold] = events * (own - means) - loss.mean(slope * own) * own + excess
+        return parts
+
+    def total(slope: float) -> float:
+        return float(sample.shares @ scores(slope))
+
+    reach = min(500 / (np.ptp(z) or 1), 1000)  # beyond this, the risks underflow
+    if not total(-reach) > 1e-9 > -1e-9 > total(reach):  # no finite slope is best
+        return np.full(len(z), np.nan)
+    slope = brentq(total, -reach, reach)
+    information = (total(slope - 1e-4) - total(slope + 1e-4)) / 2e-4
+    return slope + scores(slope) / information

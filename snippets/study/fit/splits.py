@@ -20,15 +20,16 @@ def make_splits(table: Table, rows: np.ndarray, *, outer: bool = False) -> list[
         # An outer fold's training rows must themselves be split in time.
         splits = _forward_splits(table, table.times, rows, 2 if outer else 1)
     # Early periods, or a rare class confined to a few groups, can leave too little.
-    splits = [split for split in splits if _can_train(table, split[0])]
+    usable = [split for split in splits if _can_train(table, split[0])]
     if outer:
-        splits = [split for split in splits if _can_split(table, split[0])]
-    if not splits:
+        usable = [split for split in usable if _can_split(table, split[0])]
+    # Without the groups that hold all the variation, the error would be meaningless.
+    if not usable or (outer and table.times is None and len(usable) < len(splits)):
         raise ValueError(
-            "No fold has training rows in which the target varies. Add groups or "
-            "earlier times, so that each outcome is seen in several of them."
+            "The target varies in too few rows, groups or periods for every fold to "
+            "learn from. Add some, so that each outcome is seen in several of them."
         )
-    return splits
+    return usable
 
 
 def share_out(

@@ -63,7 +63,8 @@ def gather(
         predicted = family.predict(comparison.z)
         y = table.y[sample.rows]
         intervals = Intervals(table.target, sample, y, predicted)
-        notes += as_notes({CURVED: find_curved(table, sample.rows, y - predicted)})
+        if np.std(y - predicted) > 0.01 * np.std(y):  # or a trace of shrinkage shows
+            notes += as_notes({CURVED: find_curved(table, sample.rows, y - predicted)})
     if isinstance(family, Survival):
         X = encoding.matrix(family.y, scaler)
         risk = model.fit.linear_predictor(X)[:, 0]

@@ -51,9 +51,9 @@ class Study:
         The chosen model, largest effect first. "per_unit" is in original units,
         "fitted" is per standard deviation, and "column" names the source column.
         For classes, survival and a log link they are logarithms, and "ratio" is the
-        odds, hazard or rate ratio per unit. With three or more classes each "class"
-        has its own rows, and the odds of one against another change by the quotient
-        of their ratios.
+        odds, hazard or rate ratio per unit. Three or more labels have no reference:
+        one against another is the quotient of their ratios. The same holds for three
+        or more classes, where each "class" has rows of its own.
     intercept : float, or a Series by class
         The intercept that goes with "per_unit".
     stability : snippets.stability.Stability
@@ -287,6 +287,12 @@ class Study:
             warnings.warn(
                 f"{held:,} predictions are held at {model.bounds[1]:g}, far above any "
                 "target in training. Check those rows.",
+                stacklevel=3,
+            )
+        if self.kind == "number" and (predicted < self._table.target.limits[0]).any():
+            warnings.warn(
+                "Some predictions are negative, which the target never was. If it "
+                'cannot be, run the study with kind="positive".',
                 stacklevel=3,
             )
         return predicted

@@ -101,6 +101,10 @@ def list_spellings(column: pd.Series) -> dict[str, list[Label]]:
         known = spellings.setdefault(tidy_label(cell), [tidy_label(cell)])
         if isinstance(cell, Label) and cell not in known:
             known.append(cell)
+    for label, known in spellings.items():
+        # In a file of a few new rows, the label "2" may have become a number.
+        if re.fullmatch(r"0|[1-9][0-9]{0,14}", label) and int(label) not in known:
+            known.append(int(label))
     return spellings
 
 
@@ -154,11 +158,14 @@ def _parse(column: pd.Series) -> pd.Series:
                 'Pass decimal="." or decimal="," to load_table, or use .astype(float).'
             )
         return figures.astype(float).fillna(words.map(NUMBER_WORDS))
+    worded = unread[~unread.str.fullmatch(BARE_NUMBER)]
+    unread = worded if len(worded) else unread
     example = f"{unread.iloc[0]!r} in row {unread.index[0]}"
     if _mostly(pd.Index(figures.dropna().unique()), DATE):
         raise ValueError(explain_dates(labels.name, example))
     raise ValueError(
         f"Column {labels.name!r} looks like numbers but holds text, such as {example}. "
-        "Remove units, percent signs and notes, or tell load_table about decimal= or "
-        'na_values=. If these are labels, use .astype("category").'
+        "Remove units, percent signs, notes and rows that hold no data, or tell "
+        "load_table about decimal=, na_values= or skiprows=. If these are labels, use "
+        '.astype("category").'
     )

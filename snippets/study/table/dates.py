@@ -21,6 +21,15 @@ _YYYY, _MM, _DD = r"(?:19|20)\d\d", r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[0
 YEAR_FIRST = re.compile(rf"{_YYYY}{_MM}{_DD}?")
 # As a number, 01032024 has lost its first zero.
 YEAR_LAST = re.compile(rf"(?:[1-9]|[12]\d|3[01]){_DD}{_YYYY}")
+# As numbers, 1.2018 and 12018 sort by month, and 2018.10 equals 2018.1.
+MONTH_NUMBER = re.compile(
+    rf"(?:[1-9]|1[0-2])(?:{_YYYY}|\.(?:19|20?)\d{{0,2}})|{_YYYY}\.(?:0?[1-9]|1[12])"
+)
+# The forms that pandas does not guess, with {0} for the day and the month.
+OTHER_FORMS = [
+    *("%d-%b-%Y", "%d%b%Y", "%b %Y", "%B %Y", "%b-%Y", "%m/%Y", "%m-%Y"),
+    *(f"{date} %I:%M{s} %p" for date in ("{0}/%Y", "%Y/%m/%d") for s in ("", ":%S")),
+]
 QUARTER = r"^(\d{4})[- ]?Q([1-4])$"
 
 
@@ -39,11 +48,12 @@ def read_times(column: pd.Series) -> tuple[pd.Series, str | None]:
         numbers = read_numbers(column)
         if _spell_dates(numbers, YEAR_FIRST):
             return read_days(numbers), "days"
-        if _spell_dates(numbers, YEAR_LAST):
+        if _spell_dates(numbers, YEAR_LAST) or _spell_dates(numbers, MONTH_NUMBER):
             raise ValueError(
-                f"The time column {column.name!r} holds dates that end in the year, "
-                f"such as {numbers.max():.0f}, so their order as numbers is wrong. "
-                "Convert it with pd.to_datetime(..., format=...)."
+                f"The time column {column.name!r} holds dates that end in the year or "
+                f"have a point, such as {tidy_label(numbers.max())}, so as numbers "
+                "they are out of step. Read it as text, and convert it with "
+                "pd.to_datetime(..., format=...)."
             )
         return numbers, "number"
     return read_days(column), "days"
@@ -86,17 +96,18 @@ def _read_year_last(texts: pd.Index, name: object, dayfirst: bool | None) -> pd.
     for order in [True, False] if dayfirst is None else [dayfirst]:
         with warnings.catch_warnings(action="ignore"):  # it objects to the other order
             forms = {guess_datetime_format(text, order) for text in texts[:50]}
+        forms |= {form.format("%d/%m" if order else "%m/%d") for form in OTHER_FORMS}
         # "May" is both a whole name and a short one, so one text may not tell the form.
         for form in sorted(filter(None, forms)):
-            if "%Y" in form and not form.startswith("%Y-%d"):
+            if "%Y" in form and not re.match("%Y.%d", form):
                 dates = pd.to_datetime(texts, format=form, errors="coerce", utc=True)
                 unread = min(unread, texts[dates.isna()], key=len)
                 readings += [dates.tz_localize(None)] * (not dates.hasnans)
     if not readings:
         raise ValueError(
-            f"Column {name!r} holds {unread[0]!r}, which is not a date with a year of "
-            "four digits, in the form of the others. Correct it, or convert the column "
-            "with pd.to_datetime(..., format=...)."
+            f"Column {name!r} holds {unread[0]!r}, which cannot be read with certainty "
+            "as a date. Correct it, or convert the column with pd.to_datetime(..., "
+            "format=...)."
         )
     if len(swapped := texts[readings[0] != readings[-1]]):
         raise ValueError(

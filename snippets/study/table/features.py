@@ -1,6 +1,7 @@
 """Choose the columns that can serve as features, and report what was decided."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ ROW_NAME = re.compile(
 
 
 def read_features(
-    frame: pd.DataFrame, y: np.ndarray, *, may_be_empty: bool
+    frame: pd.DataFrame, y: np.ndarray, keep: Sequence[str], *, may_be_empty: bool
 ) -> tuple[pd.DataFrame, dict[str, np.ndarray], list[str]]:
     """Return the usable columns in order of name, their wild values, and notes."""
     kept, wild, constant, identifiers, refusals = {}, {}, [], [], {}
@@ -44,7 +45,8 @@ def read_features(
         except ValueError as error:
             refusals[name] = str(error)
             continue
-        if is_float_dtype(column) and len(found := find_wild(column.to_numpy(), y)):
+        is_screened = is_float_dtype(column) and name not in keep
+        if is_screened and len(found := find_wild(column.to_numpy(), y)):
             wild[name], column = found, column.mask(column.isin(found))
         kept[name] = column
     if refusals:
@@ -70,11 +72,13 @@ def read_features(
     }
     notes = as_notes(remarks)
     if wild:
-        listed = [f"{values[0]:g} in {name!r}" for name, values in wild.items()]
+        listed = [
+            f"{' and '.join(map('{:g}'.format, v))} in {n!r}" for n, v in wild.items()
+        ]
         rest = f" and {len(listed) - 8:,} more" * (len(listed) > 8)
         notes.append(
             "Read as gaps, being far from all the other values like a code or a typing "
-            f"error: {', '.join(listed[:8])}{rest}."
+            f"error: {', '.join(listed[:8])}{rest}. A column in keep= is left as it is."
         )
     return pd.DataFrame(kept, frame.index), wild, notes
 

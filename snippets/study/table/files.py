@@ -8,14 +8,15 @@ from io import StringIO
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
-from zipfile import is_zipfile
 
 import pandas as pd
+from pandas.api.types import is_list_like, pandas_dtype
 
-from snippets.study.table.cells import type_cells
+from snippets.study.table.cells import OTHER_MARK, Spelling, type_cells
+from snippets.study.table.header import FIRST_ROWS, find_header
+from snippets.study.table.workbooks import read_workbook
 
 SEPARATORS = "\t;,|"  # in the order that settles a tie
-FIRST_ROWS = 50  # these show the separator and the header
 
 
 def load_table(path: str | Path, **options: Any) -> pd.DataFrame:
@@ -30,8 +31,8 @@ def load_table(path: str | Path, **options: Any) -> pd.DataFrame:
     Parameters
     ----------
     path : str or Path
-        A file that ends in .xlsx, or text with commas, semicolons, tabs or bars between
-        its cells, which may be compressed as .gz.
+        A file that ends in .xlsx, or text with commas, semicolons, tabs, bars or spaces
+        between its cells, which may be compressed as .gz.
     **options
         Settings of `pd.read_csv` or `pd.read_excel`, for what a file cannot tell:
         `encoding` (UTF-8 by default, and never guessed), `sheet_name`, `decimal`,
@@ -46,29 +47,50 @@ def load_table(path: str | Path, **options: Any) -> pd.DataFrame:
     ------
     ValueError
         If the file is in another encoding, has a row longer than its header or an
-        unclosed quotation mark, or has several sheets with data.
+        unclosed quotation mark, has several sheets with data, or leaves it open
+        whether 1,250 is above a thousand.
 
     Examples
     --------
     >>> frame = load_table("sales.csv", encoding="gb18030")
     """
     path = Path(path)
-    marks = {name: options.pop(name, None) for name in ("decimal", "thousands")}
-    dayfirst, dtypes = options.pop("dayfirst", None), options.pop("dtype", {})
+    thousands = OTHER_MARK.get(options.pop("thousands", ""))
+    decimal, dtypes = options.pop("decimal", thousands), options.pop("dtype", {})
+    dayfirst = options.get("dayfirst")
     options = {"keep_default_na": False} | options
+    if path.suffix.lower() in (".xls", ".ods", ".numbers"):
+        raise ValueError(f"Save {path.name} as .xlsx or as CSV, and read that.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        cells, notes = _read_workbook(path, options)
+        options.pop("dayfirst", None)
+        cells, notes = read_workbook(path, options)
     else:
         cells, notes = _read_text(path, options)
     cells = cells.rename(columns=lambda n: n.strip() if isinstance(n, str) else n)
     if not isinstance(dtypes, dict):
         dtypes = dict.fromkeys(cells, dtypes)
-    as_text = [
-        n for n, dtype in dtypes.items() if pd.Series(dtype=dtype).dtype == "str"
-    ]
-    frame = type_cells(cells, as_text, options.get("sep"), dayfirst, **marks)
+    kinds = {name: pandas_dtype(dtype).kind for name, dtype in dtypes.items()}
+    as_text = [name for name, kind in kinds.items() if kind in "OU"]
+    spelling = Spelling(options.get("sep"), decimal, dayfirst, as_text)
+    frame, remarks = type_cells(cells, spelling)
+    frame = _mask_codes(frame, options.get("na_values", []))
+    # These two refuse what NumPy's types would round or take for true.
+    strict = {"i": "Int64", "b": "boolean"}
+    frame = frame.astype({n: strict[k] for n, k in kinds.items() if k in strict})
     frame = frame.astype(dtypes)
-    frame.attrs["notes"] = notes
+    frame.attrs["notes"] = notes + remarks
+    return frame
+
+
+def _mask_codes(frame: pd.DataFrame, codes: Any) -> pd.DataFrame:
+    """Among text, pandas misses the gap code -999 where it is written -999,00."""
+    for name in frame.select_dtypes("number"):
+        own = codes.get(name, []) if isinstance(codes, dict) else codes
+        numbers = pd.to_numeric(
+            pd.Series([*own] if is_list_like(own) else [own]), errors="coerce"
+        )
+        if len(own := numbers.dropna()):
+            frame[name] = frame[name].mask(frame[name].isin(own))
     return frame
 
 
@@ -85,7 +107,7 @@ def _read_text(path: Path, options: dict) -> tuple[pd.DataFrame, list[str]]:
         )
         first = list(islice(rows, options.get("skiprows", 0) + FIRST_ROWS))
         if "skiprows" not in options:
-            options["skiprows"], notes = _find_header(first)
+            options["skiprows"], notes = find_header(first)
         body = islice(chain(first, rows), options["skiprows"], None)
         width, short = _check_widths(body, options["skiprows"])
         options = {"usecols": range(width), "index_col": False} | options
@@ -140,19 +162,8 @@ def _find_separator(text: str) -> str:
         widths = (len(next(csv.reader([line], delimiter=sep))) for line in lines)
         return max(Counter(w for w in widths if w > 1).values(), default=0)
 
-    return max(SEPARATORS, key=count_regular_lines)
-
-
-def _find_header(rows: list[list[str]]) -> tuple[int, list[str]]:
-    """Count the rows above the first that is half filled, and quote them."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    if not any(filled):
-        raise ValueError("The file is empty, at least in its first rows.")
-    widest = max(map(len, filled))
-    enough = max(widest / 2, min(widest, 2))
-    skipped = next(k for k, cells in enumerate(filled) if len(cells) >= enough)
-    above = [" ".join(cells) for cells in filled[:skipped] if cells]
-    return skipped, [f"Left out above the header: {' / '.join(above)!r}."] * bool(above)
+    best = max(SEPARATORS, key=count_regular_lines)
+    return " " if count_regular_lines(" ") > 2 * count_regular_lines(best) else best
 
 
 def _check_widths(rows: Iterable[list[str]], skipped: int) -> tuple[int, list[str]]:
@@ -181,40 +192,3 @@ def _check_widths(rows: Iterable[list[str]], skipped: int) -> tuple[int, list[st
         f"first row {number}."
         for number in short[:1]
     ]
-
-
-def _read_workbook(path: Path, options: dict) -> tuple[pd.DataFrame, list[str]]:
-    if not is_zipfile(path.resolve(strict=True)):
-        raise ValueError(
-            f"{path.name} is no workbook, or has a password. Save it anew."
-        )
-    # Only a workbook that is open for writing tells which cells are merged.
-    with pd.ExcelFile(path, "openpyxl", engine_kwargs={"read_only": False}) as file:
-        sheets, notes = file.book.worksheets, []
-        if "sheet_name" not in options:
-            tables = [s.title for s in sheets if min(s.max_row, s.max_column) > 1]
-            if len(tables) > 1:
-                raise ValueError(
-                    f"{path.name} has the sheets {tables}. Pass sheet_name=."
-                )
-            options["sheet_name"] = name = tables[0] if tables else sheets[0].title
-            notes += [f"Read only the sheet {name!r}."] * (len(sheets) > 1)
-        for sheet in sheets:
-            _fill_merged_cells(sheet)
-        if not options.keys() & {"skiprows", "header"}:
-            top = pd.read_excel(
-                file, options["sheet_name"], header=None, nrows=FIRST_ROWS
-            )
-            rows = top.astype(str).fillna("").to_numpy().tolist()
-            options["skiprows"], above = _find_header(rows)
-            notes += above
-        return pd.read_excel(file, dtype=object, **options), notes
-
-
-def _fill_merged_cells(sheet: Any) -> None:
-    """A label that spans several rows belongs to each, but is stored in the first."""
-    for block in list(sheet.merged_cells.ranges):
-        sheet.unmerge_cells(block.coord)
-        value = sheet.cell(block.min_row, block.min_col).value
-        for row in range(block.min_row, block.max_row + 1):
-            sheet.cell(row, block.min_col, value)

@@ -46,7 +46,9 @@ def read_new_rows(
             low, high = fences(seen, wild)
             is_far = ((values < low) | (values > high)) & ~np.isin(values, wild)
             strange = frame[name][is_far].tolist()
-            doubt = "far outside the training range. Check it, and its units"
+            is_ignored = len(wild) or (model.link == "log" and name != table.roles.time)
+            doubt = "far outside the training range"
+            doubt += ", and read as a gap" * bool(is_ignored) + ". Check its units"
         if strange:
             doubts.append(f"Column {name!r} holds {strange[0]!r}, {doubt}.")
         elif len(frame) and column.missing.all() and known.notna().all():

@@ -17,7 +17,12 @@ from snippets.study.table.features import read_features
 from snippets.study.table.kinds import KINDS, guess_kind, refuse_unnamed_event
 from snippets.study.table.names import check_roles, with_text_names
 from snippets.study.table.roles import Roles, number_rows, read_amounts, read_events
-from snippets.study.table.target import Target, code_target, read_outcome
+from snippets.study.table.target import (
+    Target,
+    code_target,
+    read_outcome,
+    refuse_summary_rows,
+)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,7 @@ def read_table(frame: pd.DataFrame, roles: Roles) -> Table:
             f"cross-validation needs at least {limits.MIN_ROWS} rows: collect more."
         )
 
+    refuse_summary_rows(frame)
     others = frame.drop(columns=taken)
     kind = roles.kind or guess_kind(outcome, roles.exposure is not None)
     if roles.kind is None and roles.exposure is None:
@@ -105,7 +111,9 @@ def read_table(frame: pd.DataFrame, roles: Roles) -> Table:
         moments, time_kind = read_times(frame[roles.time])
         extras["times"] = number_rows(moments, "times", limits.MIN_TIMES)
     has_trend = time_kind is not None and roles.time not in roles.leave_out
-    features, wild, remarks = read_features(others, target.y, may_be_empty=has_trend)
+    features, wild, remarks = read_features(
+        others, target.y, roles.keep, may_be_empty=has_trend
+    )
     order, repeats = _canonical_order(target.y, features, list(extras.values()))
     target = target._replace(y=target.y[order])
     notes += remarks + list_doubts(features.iloc[order], target)

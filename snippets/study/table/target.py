@@ -1,5 +1,6 @@
 """Read the target, as one of the kinds that a study can predict."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,10 @@ from snippets.study.table.wild import find_wild, is_gap_code
 MIN_PER_CLASS = 10
 MIN_AMONG_SEVERAL = 5  # one for each fold
 MAX_CLASSES = 100
+SUMMARY = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|mean|average"
+    r"|[合总小]计|平均值?|均值):?"
+)
 
 
 class Target(NamedTuple):
@@ -60,7 +65,9 @@ def code_target(outcome: pd.Series, original: pd.Series, kind: str) -> Target:
     if kind == "classes":
         return _code_classes(outcome, original)
     y = outcome.to_numpy()
-    if codes := [value for value in find_wild(y) if is_gap_code(value)]:
+    # A single 97 is more likely a large count than a code.
+    codes = [v for v in find_wild(y) if not 0 < v < 100 or np.sum(y == v) > 2]
+    if codes := list(filter(is_gap_code, codes)):
         raise ValueError(
             f"The target {name!r} holds {codes[0]:g}, far from its other values, like "
             f"a code for a gap. Replace it with NaN, or pass na_values=[{codes[0]:g}] "
@@ -72,6 +79,18 @@ def code_target(outcome: pd.Series, original: pd.Series, kind: str) -> Target:
             f"{kind} target cannot be negative. Correct it, or choose another kind."
         )
     return Target(name, kind, y, limits=_find_limits(y, kind))
+
+
+def refuse_summary_rows(frame: pd.DataFrame) -> None:
+    """Stop at a last row that is called "Total" or "Average", as no other row is."""
+    for name, ending in frame.tail(3).select_dtypes(exclude="number").items():
+        for row, cell in ending.items():
+            is_summary = isinstance(cell, str) and SUMMARY.fullmatch(cell.strip())
+            if is_summary and (frame[name] == cell).sum() == 1:
+                raise ValueError(
+                    f"In row {row}, {name!r} is {cell!r}, as in a row of totals or "
+                    "averages. Drop such rows."
+                )
 
 
 def _code_classes(outcome: pd.Series, original: pd.Series) -> Target:
@@ -127,7 +146,8 @@ def _refuse_totals(outcome: pd.Series) -> None:
     """A spreadsheet's row of totals would pass for one enormous observation."""
     if np.count_nonzero(outcome) > MIN_PER_CLASS:  # a few counts can add up by chance
         largest = outcome.abs().argmax()
-        if np.isclose(2 * outcome.iloc[largest], outcome.sum(), rtol=1e-5, atol=0):
+        shares = outcome.iloc[largest] * np.array([2, 3])  # 3 with subtotals as well
+        if np.isclose(shares, outcome.sum(), rtol=1e-5, atol=0).any():
             raise ValueError(
                 f"In row {outcome.index[largest]}, {outcome.name!r} is the sum of all "
                 "the other rows, as in a row of totals. Drop that row."

@@ -50,13 +50,17 @@ def _is_wild(
 ) -> bool:
     low, high = ordinary[0], ordinary[-1]
     distance = max(low - side[-1], side[0] - high) / (high - low)
-    if distance > 1 and all(map(is_gap_code, side)):
-        return True
-    if distance <= FAR or len(ordinary) < MIN_ORDINARY:
+    is_code = distance > 1 and all(map(is_gap_code, side))
+    is_stray = len(ordinary) >= MIN_ORDINARY and len(side) <= 1 + len(ordinary) / 50
+    if not (is_code or (distance > FAR and is_stray)):
         return False
-    if y is None:
+    if y is None or (is_code and side[0] < 0):
         return True
-    usual = y[(low <= values) & (values <= high)]
-    lowest, highest = np.quantile(usual, [0.01, 0.99])
+    is_usual = (low <= values) & (values <= high)
+    lowest, highest = np.quantile(y[is_usual], [0.01, 0.99])
     there = np.median(y[np.isin(values, side)])
-    return bool(lowest <= there <= highest)
+    if is_code or there not in (lowest, highest):
+        return bool(lowest <= there <= highest)
+    # A class cannot go beyond its fellows, so it follows by being at the right end.
+    rises = np.cov(values[is_usual], y[is_usual])[0, 1] > 0
+    return (rises == (side[0] > high)) != (there == highest)
