@@ -81,6 +81,7 @@ plugins:
           - data/*
           - snippets/**/*.py
           - snippets/**/*.mplstyle
+          - snippets/**/assets/*
   - i18n:
       docs_structure: folder
       reconfigure_search: false

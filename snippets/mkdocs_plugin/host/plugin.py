@@ -3,6 +3,9 @@
 import logging
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+from logging.handlers import BufferingHandler
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -19,13 +22,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
 from snippets.mkdocs_plugin.host.reuse import Reuse
+from snippets.mkdocs_plugin.host.staging import Staging
 from snippets.mkdocs_plugin.host.watching import watch_project
 from snippets.mkdocs_plugin.pages.book import Book, BuiltPage, Options
 from snippets.mkdocs_plugin.pages.downloads import package_archive
 from snippets.mkdocs_plugin.pages.glossary import Glossary
-from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM
+from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM, Dialect
+from snippets.mkdocs_plugin.run.results import Settings
 from snippets.mkdocs_plugin.run.store import Store
-from snippets.mkdocs_plugin.run.worker import Settings
 
 log = get_plugin_logger("examples")
 
@@ -52,22 +56,42 @@ class ExamplesConfig(Config):
 
 
 class ExamplesPlugin(BasePlugin[ExamplesConfig]):
-    """Runs every example before MkDocs touches the last good site."""
+    """Runs every example, and keeps the last good site until a build has succeeded."""
 
     def __init__(self) -> None:
         self._serving, self._started = False, time.time()
         self._book: Book | None = None
         self._updated_for: MkDocsConfig | None = None
         self._reuse = Reuse()
+        self._make_staging: Callable[[Path], Staging] | None = None
+        self._staged: tuple[MkDocsConfig, Staging] | None = None
+        self._foreign_failures = BufferingHandler(capacity=sys.maxsize)
+        self._foreign_failures.setLevel(logging.WARNING)
+        logging.getLogger("mkdocs.plugins.markdown_exec").addHandler(
+            self._foreign_failures
+        )
         self.glossary = Glossary("")
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._serving = command == "serve"
+        if not self._serving:
+            self._make_staging = partial(Staging, dirty=dirty)
+
+    def on_shutdown(self) -> None:
+        if self._staged:
+            (config, staging), self._staged = self._staged, None
+            config.site_dir = str(staging.site)
+            if sys.exception() is None:  # MkDocs calls this as any error passes through
+                staging.publish()
+            staging.discard()
 
     @event_priority(50)  # markdown-exec insists on SuperFences
     def on_config(self, config: MkDocsConfig) -> None:
         if sys.flags.optimize:
             raise PluginError("Python's -O option would skip every check.")
+        if self._make_staging and not self._staged:
+            self._staged = config, self._make_staging(Path(config.site_dir))
+            config.site_dir = str(self._staged[1].folder)
         known = config.markdown_extensions
         known += [name for name in _EXTENSIONS if name not in known]
         config.mdx_configs.setdefault("pymdownx.tabbed", {"alternate_style": True})
@@ -100,10 +124,7 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
         ]
         self._book.update(wanted, options, lambda: self._reuse.compile_ahead(config))
 
-        problems = self._book.problems()
-        problems += self._book.catalogue_problems(
-            whole_site=len(wanted) == len(sources)
-        )
+        problems = self._book.problems(whole_site=len(wanted) == len(sources))
         if problems and not self._serving:
             raise PluginError("\n\n".join(["The examples are broken.", *problems]))
         for problem in problems:  # under --strict a warning would hang the server
@@ -144,6 +165,12 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
         return self._reuse.markdown(page, self._built(page.file))
 
     def on_page_content(self, html: str, *, page: Page, **_: Any) -> str:
+        if failures := [
+            record.getMessage() for record in self._foreign_failures.buffer
+        ]:
+            self._foreign_failures.flush()
+            if not self._serving:  # markdown-exec only warns of the blocks that it runs
+                raise PluginError(f"{page.file.src_uri}: {failures[0]}")
         built, reused = self._built(page.file), self._reuse.restore(page)
         if reused or not built:
             return reused or html
@@ -176,13 +203,21 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
     def on_serve(
         self, server: LiveReloadServer, *, config: MkDocsConfig, **_: Any
     ) -> None:
-        watch_project(server, config, _root(config), since=self._started)
+        assert self._book is not None
+        watch_project(
+            server, config, _root(config), self._started, self._book.files_read
+        )
 
     def _options(self, config: MkDocsConfig) -> Options:
         root, given = _root(config), self.config
+        runner = config.plugins.get("markdown-exec")
         return Options(
             docs=Path(config.docs_dir),
-            include_from=tuple(root / folder for folder in given.include_from),
+            dialect=Dialect(
+                tuple(root / folder for folder in given.include_from),
+                tuple(runner.config["languages"]) if runner else (),
+                "pymdownx.snippets" in config.markdown_extensions,
+            ),
             run=Settings(root, given.setup, given.timeout),
             versions=tuple(given.versions),
             install=given.install,

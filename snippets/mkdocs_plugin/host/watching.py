@@ -1,8 +1,9 @@
 """Make `mkdocs serve` notice, quickly, a change to any file that a page may read."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,21 +15,33 @@ _NEVER_READ = {"__pycache__", "node_modules"}
 
 
 def watch_project(
-    server: LiveReloadServer, config: MkDocsConfig, root: Path, since: float
+    server: LiveReloadServer,
+    config: MkDocsConfig,
+    root: Path,
+    since: float,
+    files_read: Callable[[], Iterable[str]],
 ) -> None:
     """Watch the whole project, apart from hidden folders, environments and builds.
+
+    The `files_read` by pages are watched wherever they lie.
 
     Files saved after `since`, during the first build, are left out of the first
     listing, so that the second finds them as new.
     """
     listed: set[str | None] = set()
 
-    def entries(folder: str | None) -> Iterator[os.DirEntry[str]]:
+    def entries(folder: str | None) -> Iterator[Any]:
         with os.scandir(folder) as found:
-            for entry in filter(_matters, found):
-                unlisted = folder not in listed and entry.is_file()
-                if not (unlisted and entry.stat().st_mtime > since):
-                    yield entry
+            paths = [entry.path for entry in filter(_matters, found)]
+        if folder == str(root):
+            paths += filter(os.path.isfile, files_read())
+        for path in map(Path, paths):
+            if folder in listed or not (
+                path.is_file() and path.stat().st_mtime > since
+            ):
+                yield SimpleNamespace(
+                    name=str(path)
+                )  # joined to a folder, it stays whole
         listed.add(folder)
 
     watched = [config.docs_dir, config.config_file_path]

@@ -1,12 +1,21 @@
 """Show what a notebook would show. Libraries load only if the page has used them."""
 
 import sys
+from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
 from snippets.mkdocs_plugin.outputs.output import Output
 
 BACKEND = f"module://{__package__}.backend"
+
+_METHODS = {
+    "text/markdown": "markdown",
+    "text/html": "html",
+    "image/svg+xml": "svg",
+    "image/png": "png",
+    "image/jpeg": "jpeg",
+}
 
 listeners: list[Callable[[Output], None]] = []
 
@@ -17,6 +26,18 @@ def show(value: Any) -> Output | None:
     if output:
         _emit(output)
     return output
+
+
+def show_all(*values: Any, raw: bool = False, **_: Any) -> None:
+    """Stand in for a notebook's `display`."""
+    for value in values:
+        (show_bundle if raw else show)(value)
+
+
+def show_bundle(data: dict[str, Any]) -> None:
+    """Show the richest of the forms that a notebook's output comes in."""
+    if output := _from_bundle(data.get):
+        _emit(output)
 
 
 def render(value: Any) -> Output | None:
@@ -32,19 +53,42 @@ def render(value: Any) -> Output | None:
 
         spec = value.to_dict()
         return Output("chart", draw_chart(spec), spec)
-    if _is_a(value, "matplotlib.figure", "Figure") and value.canvas.manager is None:
+    if _is_a(value, "matplotlib.figure", "Figure"):
         from snippets.mkdocs_plugin.outputs.figures import draw
 
+        if (
+            value.canvas.manager is not None
+        ):  # or it would show again with the open ones
+            sys.modules["matplotlib.pyplot"].close(value)
         return draw(value)
     first = value[0] if isinstance(value, list) and value else value
     if _is_a(first, "matplotlib.artist", "Artist"):
         return None
-    if hasattr(type(value), "_repr_markdown_"):
-        return Output("markdown", value._repr_markdown_())
-    # An estimator's diagram would bring its own styles and scripts.
-    if hasattr(type(value), "_repr_html_") and not hasattr(value, "get_params"):
-        return Output("html", value._repr_html_())
-    return Output("text", repr(value) + "\n")
+
+    def form(mime: str) -> Any:
+        method = f"_repr_{_METHODS.get(mime)}_"
+        # An estimator's diagram would bring its own styles and scripts.
+        if hasattr(type(value), method) and not hasattr(value, "get_params"):
+            content = getattr(value, method)()
+            return content[0] if isinstance(content, tuple) else content
+        return repr(value) if mime == "text/plain" else None
+
+    return _from_bundle(form)
+
+
+def _from_bundle(form: Callable[[str], Any]) -> Output | None:
+    for mime in (*_METHODS, "text/plain"):
+        if (content := form(mime)) is None:
+            continue
+        if mime.startswith("image/"):
+            if isinstance(content, bytes) or mime == "image/svg+xml":
+                data = content if isinstance(content, bytes) else content.encode()
+                content = b64encode(data).decode()
+            return Output("figure", f'<img alt="" src="data:{mime};base64,{content}">')
+        if mime == "text/plain":
+            return Output("text", content + "\n")
+        return Output("html" if mime == "text/html" else "markdown", content)
+    return None
 
 
 def show_open_figures() -> None:

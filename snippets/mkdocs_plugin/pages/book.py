@@ -1,5 +1,6 @@
 """From source files to finished pages. It knows nothing of MkDocs."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -12,12 +13,12 @@ from snippets.mkdocs_plugin.pages.catalogue import Catalogue, listed
 from snippets.mkdocs_plugin.pages.compose import Composed, compose, error_html
 from snippets.mkdocs_plugin.pages.footer import footer_html, links_html
 from snippets.mkdocs_plugin.parse.document import Document, PageError, Program
-from snippets.mkdocs_plugin.parse.reading import read_document
-from snippets.mkdocs_plugin.parse.syntax import count_checks
+from snippets.mkdocs_plugin.parse.includes import list_checks
+from snippets.mkdocs_plugin.parse.names import refuse_hidden_names
+from snippets.mkdocs_plugin.parse.reading import Dialect, read_document
 from snippets.mkdocs_plugin.run import runner
-from snippets.mkdocs_plugin.run.results import Result
+from snippets.mkdocs_plugin.run.results import Result, Settings
 from snippets.mkdocs_plugin.run.store import Store
-from snippets.mkdocs_plugin.run.worker import Settings
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Options:
     """The plugin's settings, with paths resolved."""
 
     docs: Path
-    include_from: tuple[Path, ...]
+    dialect: Dialect
     run: Settings
     versions: tuple[str, ...]
     install: str
@@ -50,6 +51,8 @@ class Book:
     def __init__(self, log: "LoggerAdapter[Any]", store: Store | None) -> None:
         self._log, self._store = log, store
         self.pages: dict[str, BuiltPage] = {}
+        self._idle_checks: list[str] = []
+        self._files_read: list[str] = []
 
     def update(
         self, uris: list[str], options: Options, meanwhile: Callable[[], None]
@@ -59,7 +62,7 @@ class Book:
         for uri in uris:
             try:
                 documents.append(
-                    read_document(uri, options.docs / uri, options.include_from)
+                    read_document(uri, options.docs / uri, options.dialect)
                 )
             except PageError as error:
                 pages[uri] = _broken(error)
@@ -75,12 +78,21 @@ class Book:
             except PageError as error:
                 pages[document.uri] = _broken(error)
         self.pages = pages
+        self._idle_checks = list(_find_idle_checks(documents, options))
+        self._files_read = list({path for r in results.values() for path in r.reads})
 
-    def problems(self) -> list[str]:
-        """What is wrong with the examples."""
-        return [text for built in self.pages.values() for text in built.page.problems]
+    def files_read(self) -> list[str]:
+        """The files on which the pages' results depend."""
+        return self._files_read
 
-    def catalogue_problems(self, *, whole_site: bool) -> Iterator[str]:
+    def problems(self, *, whole_site: bool) -> list[str]:
+        """Say what is wrong. Only a whole, sound site shows what goes unused."""
+        broken = [text for built in self.pages.values() for text in built.page.problems]
+        is_complete = whole_site and not broken
+        unused = self._idle_checks * is_complete
+        return [*broken, *unused, *self._catalogue_problems(is_complete)]
+
+    def _catalogue_problems(self, is_complete: bool) -> Iterator[str]:
         """Missing and unused entries. A broken page would make both lists wrong."""
         common: dict[str, dict[str, str]] = {}
         for built in self.pages.values():
@@ -89,7 +101,7 @@ class Book:
                 uri = built.catalogue.common_uri
                 spare = common.get(uri, built.catalogue.common).items()
                 common[uri] = {k: v for k, v in spare if k not in built.catalogue.used}
-        if whole_site and not self.problems():
+        if is_complete:
             for uri, keys in common.items():
                 yield from listed(uri, "has unused entries", keys)
 
@@ -118,10 +130,24 @@ class Book:
             compose(document, result, catalogue), catalogue, inputs=inputs
         )
         built.has_charts = any(o.spec for step in result.steps for o in step.outputs)
-        checks_or_code = (b.source or "assert" in b.code for b in document.blocks)
-        if any(checks_or_code) and not built.page.problems:
+        built.page.problems += map(str, refuse_hidden_names(document.blocks))
+        has_code = result.n_checks or any(block.source for block in document.blocks)
+        if has_code and not built.page.problems:
             _add_downloads(built, document, result, catalogue, options)
         return built
+
+
+def _find_idle_checks(documents: list[Document], options: Options) -> Iterator[str]:
+    """Name the check sections that no page runs, in any script that pages could use."""
+    running = {section for document in documents for section in document.sections}
+    scripts = {Path(file) for file, _ in running if file}
+    for folder in options.dialect.include_from:
+        scripts |= {path.resolve() for path in folder.glob("*.py")}
+    for path in sorted(scripts):
+        for name, line in list_checks(path).items():
+            if (str(path), name) not in running:
+                where = os.path.relpath(path, options.run.root)
+                yield f"{where}:{line}: no page includes {name}, so it checks nothing"
 
 
 def _add_downloads(
@@ -135,16 +161,23 @@ def _add_downloads(
     note = catalogue.translate(options.install)
     if not document.is_lab:
         script = downloads.as_script(document, result, catalogue, note, setup)
-        built.downloads[f"{name}.py"] = script
+        folder = (options.docs / document.uri).parent
+        is_taken = any(
+            (near / f"{name}.py").exists() for near in (folder, folder / name)
+        )
+        built.downloads[f"{name}-examples.py" if is_taken else f"{name}.py"] = script
     notebook = downloads.as_notebook(
-        document, built.page.values, catalogue, note, setup
+        document, result, built.page.values, catalogue, note, setup
     )
     built.downloads[f"{name}.ipynb"] = notebook
     if document.is_lab:  # it is there to be run
         built.header = links_html([*built.downloads], catalogue)
-    checks = sum(count_checks(block.code) for block in document.blocks)
     built.footer = footer_html(
-        checks, [*built.downloads], [*options.versions], escape(note), catalogue
+        result.n_checks,
+        [*built.downloads],
+        [*options.versions],
+        escape(note),
+        catalogue,
     )
 
 

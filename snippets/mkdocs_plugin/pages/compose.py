@@ -1,8 +1,10 @@
 """Put a run's results into a page: plain Markdown, and HTML for its placeholders."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from html import escape
+from math import inf
 from pathlib import Path
 from textwrap import indent
 
@@ -17,8 +19,10 @@ from snippets.mkdocs_plugin.parse.document import (
     Formula,
     PageError,
     Value,
+    Verbatim,
 )
-from snippets.mkdocs_plugin.run.results import Result, Unprintable
+from snippets.mkdocs_plugin.parse.inline import fill_values, find_values
+from snippets.mkdocs_plugin.run.results import Result, Step, Unprintable
 
 _TEX = LatexToMathML(fancy_error=False)
 _SEARCHABLE = ("text", "table")
@@ -32,7 +36,7 @@ class Composed:
 
     markdown: str = ""
     fragments: list[tuple[str, bool]] = field(default_factory=list)  # and: searchable?
-    values: dict[int, str] = field(default_factory=dict)  # by position among the pieces
+    values: dict[int, str] = field(default_factory=dict)  # filled text, by piece
     problems: list[str] = field(default_factory=list)
 
     def hold(self, html: str, *, searchable: bool, block: bool = True) -> str:
@@ -53,17 +57,22 @@ def compose(document: Document, result: Result, catalogue: Catalogue) -> Compose
     page, parts = Composed(), []
     steps = iter(result.steps)
     variables: dict[str, object] = {}
-    stopped = False
+    stopped, n_run = False, 0
+
+    def text_of(value: Value) -> str:
+        return "?" if stopped else _format(value, variables, catalogue)
+
     for position, piece in enumerate(document.pieces):
         try:
-            if isinstance(piece, str):
-                parts.append(piece)
+            if isinstance(piece, str | Verbatim):
+                parts.append(piece if isinstance(piece, str) else piece.text)
             elif isinstance(piece, Formula):
-                html = _mathml(piece)
+                texts = [_as_tex(text_of(value)) for value in piece.values]
+                page.values[position] = tex = fill_values(piece.tex, texts)
+                html = _mathml(replace(piece, tex=tex))
                 parts.append(page.hold(html, searchable=False, block=piece.display))
             elif isinstance(piece, Value):
-                text = "?" if stopped else _format(piece, variables, catalogue)
-                page.values[position] = text
+                page.values[position] = text = text_of(piece)
                 parts.append(
                     _MEANINGFUL_IN_MARKDOWN.sub(lambda m: f"&#{ord(m[0])};", text)
                 )
@@ -72,9 +81,13 @@ def compose(document: Document, result: Result, catalogue: Catalogue) -> Compose
                 if piece.runs and step is None and not stopped:
                     stopped = True
                     raise _failure(document, result)
-                variables |= step.variables if step else {}
+                if step:
+                    variables |= step.variables
+                    _require_checks_to_run(piece, n_run, step)
+                    n_run += 1
+                block = _with_values(piece, text_of)
                 parts.append(
-                    _block(piece, step.outputs if step else [], page, catalogue)
+                    _block(block, step.outputs if step else [], page, catalogue)
                 )
         except PageError as error:
             page.problems.append(str(error))
@@ -97,6 +110,37 @@ def _failure(document: Document, result: Result) -> PageError:
     ]
     cause = "\n    in ".join([failure.cause, *deeper])
     return PageError(blocks[len(result.steps)].locate(failure.line), cause)
+
+
+def _require_checks_to_run(block: Block, index: int, step: Step) -> None:
+    """A check that is written elsewhere, in a helper, counts for every section."""
+    sections = [section for section in block.sections if section.is_check]
+    ran = [
+        [s for s in sections if place == index and line in s.lines] or sections
+        for place, line in step.checks
+    ]
+    for section in sections:
+        if not any(section in owners for owners in ran):
+            cause = f"{section.name} asserts nothing when it runs"
+            raise PageError(block.locate(section.lines.start), cause)
+
+
+def _with_values(block: Block, text_of: Callable[[Value], str]) -> Block:
+    def filled(text: str) -> str:
+        return fill_values(text, [*map(text_of, find_values(text, block.where))])
+
+    options = tuple((name, filled(text)) for name, text in block.options)
+    return replace(block, alt=filled(block.alt), options=options)
+
+
+def _as_tex(text: str) -> str:
+    """Keep a number a number, and let no character of a value act as a command."""
+    if re.fullmatch(r"[-+]?[\d.,]+%?", text):
+        return text.replace(",", "{,}").replace("%", r"\%")
+    if power := re.fullmatch(r"([-+]?[\d.]+)e([-+]\d+)", text):
+        return rf"{power[1]} \times 10^{{{int(power[2])}}}"
+    plain = text.translate(str.maketrans("\\^~", "∖ˆ∼"))
+    return r"\text{" + re.sub(r"[{}$%&#_]", r"\\\g<0>", plain) + "}"
 
 
 def _short(file: str, line: int) -> str:
@@ -126,11 +170,13 @@ def _format(value: Value, variables: dict[str, object], catalogue: Catalogue) ->
     if isinstance(held, Unprintable):
         cause = f"{value.name} is {held.description}; show a number or a string"
         raise PageError(value.where, cause)
-    if held != held:
-        raise PageError(value.where, f"{value.name} is NaN")
+    if held != held or held in (inf, -inf):
+        raise PageError(
+            value.where, f"{value.name} is {'NaN' if held != held else held}"
+        )
     try:
         text = " ".join(format(held, value.format).split())
-    except ValueError as error:
+    except (ValueError, TypeError) as error:
         raise PageError(value.where, f"cannot format {value.name}: {error}") from None
     return catalogue.translate(text) if isinstance(held, str) else text
 

@@ -2,16 +2,29 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import lru_cache
 from io import BytesIO
-from itertools import groupby
 from pathlib import Path
 from textwrap import dedent
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from snippets.mkdocs_plugin.pages.catalogue import Catalogue
-from snippets.mkdocs_plugin.parse.document import Block, Document, Formula, Value
-from snippets.mkdocs_plugin.parse.syntax import wrap_last_expression
+from snippets.mkdocs_plugin.parse.document import (
+    Block,
+    Document,
+    Formula,
+    Piece,
+    Section,
+    Value,
+    Verbatim,
+)
+from snippets.mkdocs_plugin.parse.names import trace_names
+from snippets.mkdocs_plugin.parse.syntax import (
+    take_future_imports,
+    without_checks,
+    wrap_last_expression,
+)
 from snippets.mkdocs_plugin.run.results import Result
 
 _BOX = re.compile(r'(!!!|\?\?\?\+?|===) +(\w*)[^"]*(?:"(.*)")? *')
@@ -24,18 +37,24 @@ _PAGE_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)[^)]*\)")
 def as_script(
     document: Document, result: Result, catalogue: Catalogue, note: str, setup: str
 ) -> str:
-    """Return the page's code, printing the tables that a notebook would display."""
-    parts = [f"# {note}", setup.strip()]
-    for block, step in zip(document.blocks, result.steps):
-        code = catalogue.translate_comments(block.code)
-        parts.append(
-            wrap_last_expression(code, "print") if step.ends_in_value else code
-        )
-    return "\n\n".join(filter(None, parts)) + "\n"
+    """Return the page's code, printing the values that a notebook would display."""
+    futures, parts = [], [setup.strip()]
+    for code, step in zip(_code_to_take(document, result, catalogue), result.steps):
+        code, own = take_future_imports(code)
+        futures += own
+        if step.last_value == "table":  # printed plainly, it would be cut short
+            code = wrap_last_expression(code, "print((", ").to_string())")
+        elif step.last_value in ("text", "html", "markdown"):
+            code = wrap_last_expression(code, "print(")
+        parts.append(code)
+    if any(re.search(r"(?<![\w.])display\(", code) for code in parts):
+        parts.insert(0, "display = print")
+    return "\n\n".join(filter(None, [f"# {note}", *futures, *parts])) + "\n"
 
 
 def as_notebook(
     document: Document,
+    result: Result,
     values: dict[int, str],
     catalogue: Catalogue,
     note: str,
@@ -44,14 +63,14 @@ def as_notebook(
     """Return the page as a notebook without outputs."""
     cells = [("markdown", note), ("code", setup.strip())]
     boxes: list[int] = []
-    numbered = enumerate(document.pieces)
-    for runs, group in groupby(numbered, lambda item: getattr(item[1], "runs", False)):
-        if runs:
-            blocks = (piece for _, piece in group if isinstance(piece, Block))
-            cells += [("code", catalogue.translate_comments(b.code)) for b in blocks]
-        else:
-            prose = "".join(_written(piece, values.get(at, "")) for at, piece in group)
-            cells.append(("markdown", _portable(prose, boxes)))
+    codes, prose = iter(_code_to_take(document, result, catalogue)), ""
+    for position, piece in enumerate(document.pieces):
+        if not getattr(piece, "runs", False):
+            prose += _written(piece, values.get(position, ""))
+        elif code := next(codes):
+            cells += [("markdown", _portable(prose, boxes)), ("code", code)]
+            prose = ""
+    cells.append(("markdown", _portable(prose, boxes)))
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook = {
         "cells": [_cell(i, *cell) for i, cell in enumerate(cells) if cell[1]],
@@ -78,11 +97,40 @@ def _zipped(root: Path, versions: tuple[tuple[Path, int], ...]) -> bytes:
     return archive.getvalue()
 
 
-def _written(piece: str | Block | Value | Formula, value: str) -> str:
+def _code_to_take(
+    document: Document, result: Result, catalogue: Catalogue
+) -> list[str]:
+    """Return each block's code without hidden checks, which a reader's edit may fail.
+
+    A block that only checks, or measures for the prose, is empty unless it is needed.
+    """
+    blocks = document.blocks
+    codes = [b.code if b.source else without_checks(b.code) for b in blocks]
+    is_taken = [
+        bool(block.source or step.outputs)
+        or not (step.checks or any(map(_is_for_the_page, block.sections)))
+        for block, step in zip(blocks, result.steps)
+    ]
+    stripped = [replace(block, code=code) for block, code in zip(blocks, codes)]
+    for use in reversed(list(trace_names(stripped))):
+        is_taken[use.source] |= is_taken[use.user]
+    return [
+        catalogue.translate_comments(code) if taken else ""
+        for code, taken in zip(codes, is_taken)
+    ]
+
+
+def _is_for_the_page(section: Section) -> bool:
+    return section.is_check or section.name.startswith("measure_")
+
+
+def _written(piece: Piece, value: str) -> str:
     if isinstance(piece, Value):
         return value
     if isinstance(piece, Formula):
-        return f"$${piece.tex}$$" if piece.display else f"${piece.tex}$"
+        return f"$${value}$$" if piece.display else f"${value}$"
+    if isinstance(piece, Verbatim):
+        return piece.text
     if isinstance(piece, Block):
         lines = [f"```{piece.language}", *piece.code.split("\n"), "```"]
         return "\n".join(piece.indent + line for line in lines)

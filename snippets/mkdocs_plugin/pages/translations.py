@@ -19,7 +19,7 @@ from snippets.mkdocs_plugin.parse.document import (
     PageError,
     Value,
 )
-from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM, read_document
+from snippets.mkdocs_plugin.parse.reading import INCLUDE_FROM, Dialect, read_document
 
 ORIGINAL, TRANSLATION = "en", "zh"
 _ANCHOR = re.compile(r"^\s*#{1,6} .*?(?:\{ ?#([\w-]+).*\})?$", re.MULTILINE)
@@ -32,7 +32,7 @@ class Editions:
 
     def __init__(self, root: Path) -> None:
         self._docs = root / "docs"
-        self._folders = [root / folder for folder in INCLUDE_FROM]
+        self._dialect = Dialect(tuple(root / folder for folder in INCLUDE_FROM))
         self._record = self._docs / TRANSLATION / "confirmed.txt"
 
     def pages(self) -> list[str]:
@@ -88,7 +88,7 @@ class Editions:
         if path is None:
             raise PageError(page, f"there is no such page in docs/{language}")
         uri = path.relative_to(self._docs).as_posix()
-        return read_document(uri, path, self._folders)
+        return read_document(uri, path, self._dialect)
 
     def _confirmed(self) -> dict[str, str]:
         lines = self._record.read_text("utf-8") if self._record.exists() else ""
@@ -99,9 +99,9 @@ def _outline(document: Document) -> dict[str, list[object]]:
     """Return what must not differ. Values may change places between two blocks."""
     values: list[Counter[str]] = [Counter()]
     for piece in document.pieces:
-        if isinstance(piece, Value):
-            values[-1][f"{piece.name}:{piece.format}"] += 1
-        elif isinstance(piece, Block):
+        held = [piece] if isinstance(piece, Value) else getattr(piece, "values", ())
+        values[-1].update(f"{value.name}:{value.format}" for value in held)
+        if isinstance(piece, Block):
             values.append(Counter())
     prose = "".join(p if isinstance(p, str) else "…" for p in document.pieces)
     blocks = [p for p in document.pieces if isinstance(p, Block)]
@@ -122,7 +122,7 @@ def _fingerprint(document: Document) -> str:
             words += piece.split()
         elif isinstance(piece, Block):
             words += piece.alt.split()
-        else:
+        elif isinstance(piece, Formula | Value):
             words.append(piece.tex if isinstance(piece, Formula) else piece.name)
     return hashlib.sha256(" ".join(words).encode()).hexdigest()[:16]
 

@@ -11,6 +11,19 @@ class PageError(Exception):
 
 
 @dataclass(frozen=True)
+class Section:
+    """A marked section of a script, and the lines of a block that it fills."""
+
+    file: str
+    name: str
+    lines: range
+
+    @property
+    def is_check(self) -> bool:
+        return self.name.startswith("check_")
+
+
+@dataclass(frozen=True)
 class Block:
     """A fence or a notebook cell, with its includes expanded."""
 
@@ -23,6 +36,8 @@ class Block:
     source: str = ""  # where markdown-exec puts the code; empty hides it
     alt: str = ""
     options: tuple[tuple[str, str], ...] = ()
+    sections: tuple[Section, ...] = ()
+    values: tuple["Value", ...] = ()  # those in `alt`, and then in the options
 
     def locate(self, line: int | None) -> str:
         """Say where a line of the code, counted from 1, was written."""
@@ -46,9 +61,17 @@ class Formula:
     where: str
     tex: str
     display: bool
+    values: tuple[Value, ...]
 
 
-Piece = str | Block | Value | Formula
+@dataclass(frozen=True)
+class Verbatim:
+    """A fence that is none of ours, and goes on to MkDocs as it was written."""
+
+    text: str
+
+
+Piece = str | Block | Value | Formula | Verbatim
 
 
 @dataclass(frozen=True)
@@ -74,6 +97,11 @@ class Document:
     def blocks(self) -> list[Block]:
         """The blocks that run."""
         return [p for p in self.pieces if isinstance(p, Block) and p.runs]
+
+    @property
+    def sections(self) -> set[tuple[str, str]]:
+        """The file and name of each section that runs."""
+        return {(s.file, s.name) for block in self.blocks for s in block.sections}
 
     @property
     def program(self) -> Program:

@@ -1,12 +1,13 @@
 """Read a fence's first line strictly, since markdown-exec skips what it cannot read."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
 
 from snippets.mkdocs_plugin.parse.document import PageError
 
 _OPTION = re.compile(r'\s*([\w-]+)="([^"]*)"')
-_CLASSES = re.compile(r"\{( *[.#][\w-]+)+ *\}")  # SuperFences' attribute list
+_NAME = re.compile(r"([\w-]+)\s*=")
 _LINE_NUMBERS = re.compile(r"\d+(-\d+)?( +\d+(-\d+)?)*")
 _ON, _OFF = ("on", "yes", "true", "1"), ("off", "no", "false", "0")
 _CHOICES = {
@@ -18,16 +19,41 @@ _CHOICES = {
     "linenums": (),
     "hl_lines": (),
 }
+PYTHON = ("python", "py")
+# A block with one of these asks for markdown-exec's own way of running.
+_MARKDOWN_EXECS_OWN = {"session", "html", "result", "returncode", "id", "idprefix"}
+_MARKDOWN_EXECS_OWN |= {"updatetoc", "workdir", "width", "interactive"}
+
+
+def is_ours(header: str, where: str, languages: Collection[str]) -> bool:
+    """Say whether to take a fence on. Others are left as they are, unless misspelt.
+
+    `languages` are those that markdown-exec runs on this site.
+    """
+    header = header.strip()
+    language = header.strip("{ .").partition(" ")[0].rstrip("}")
+    names = set(_NAME.findall(_OPTION.sub(r" \1=", header)))
+    if "=" in language or "exec" in language:
+        raise PageError(where, 'start the fence like ```python exec="on"')
+    if misspelt := get_close_matches("exec", names - {"exec"}, cutoff=0.7):
+        raise PageError(where, f"unknown option {misspelt[0]}; did you mean exec?")
+    if "exec" not in names:
+        is_plain = not _OPTION.sub("", header.removeprefix(language)).strip()
+        is_known = is_plain and names <= _CHOICES.keys()
+        return is_known or (language in PYTHON and bool(re.search(r"\bexec\b", header)))
+    if language in PYTHON and header[0] != "{" and not names & _MARKDOWN_EXECS_OWN:
+        return True
+    if language not in languages and not re.search(
+        rf'exec="({"|".join(_OFF)})"', header
+    ):
+        known = ", ".join(languages)
+        raise PageError(where, f"the block would not run: {known} run, not {language}")
+    return False
 
 
 def read_header(header: str, where: str) -> tuple[str, bool, dict[str, str]]:
-    """Return a fence's language, whether it runs, and its other options."""
-    header = header.strip()
-    if _CLASSES.fullmatch(header):
-        return header, False, {}
-    language, _, rest = header.partition(" ")
-    if "=" in language or "{" in language or "exec" in language:
-        raise PageError(where, 'start the fence like ```python exec="on"')
+    """Return our fence's language, whether it runs, and its other options."""
+    language, _, rest = header.strip().partition(" ")
     if unread := _OPTION.sub("", rest).strip():
         raise PageError(
             where,
@@ -45,10 +71,7 @@ def read_header(header: str, where: str) -> tuple[str, bool, dict[str, str]]:
 
     if "exec" not in options and options.keys() & {"source", "alt"}:
         raise PageError(where, 'the block would not run: add exec="on"')
-    runs = options.pop("exec", "off") in _ON
-    if runs and language not in ("python", "py"):
-        raise PageError(where, f"only python blocks run, not {language}")
-    return language, runs, options
+    return language, options.pop("exec", "off") in _ON, options
 
 
 def _hint(word: str, choices: list[str]) -> str:

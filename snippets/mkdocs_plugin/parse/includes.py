@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from textwrap import dedent
 
-from snippets.mkdocs_plugin.parse.document import PageError
+from snippets.mkdocs_plugin.parse.document import PageError, Section
 
 _LOOKS_LIKE_INCLUDE = re.compile(r"\s*-+8<-+")
 _INCLUDE = re.compile(r'\s*--8<-- "([^":]+)(?::(\w+))?"\s*')
@@ -18,8 +18,13 @@ def is_include(line: str) -> bool:
     return bool(_LOOKS_LIKE_INCLUDE.match(line))
 
 
-def include(line: str, where: str, folders: Sequence[Path]) -> list[tuple[str, str]]:
-    """Return (text, origin) for each line that an include stands for."""
+def include(
+    line: str, where: str, folders: Sequence[Path], first: int
+) -> tuple[list[tuple[str, str]], list[Section]]:
+    """Return (text, origin) for each line that an include stands for, and its sections.
+
+    The lines will stand in their block from the number `first`.
+    """
     match = _INCLUDE.fullmatch(line)
     if not match:
         raise PageError(where, 'write an include as --8<-- "file.py:section"')
@@ -28,12 +33,38 @@ def include(line: str, where: str, folders: Sequence[Path]) -> list[tuple[str, s
     if path is None:
         raise PageError(where, f"the included file {name} does not exist")
     try:
-        lines = _lines(path.read_text(encoding="utf-8-sig"), section)
+        source = path.read_text(encoding="utf-8-sig")
+        lines = _lines(source, section)
     except SyntaxError as error:
         raise PageError(f"{where} ({name}:{error.lineno})", error.msg) from None
     except ValueError as error:
         raise PageError(where, f"{name}: {error}") from None
-    return [(text, f"{where} ({name}:{number})") for text, number in lines]
+    sections = []
+    for marked, span in _spans(source).items():
+        rows = [first + k for k, (_, number) in enumerate(lines) if number - 1 in span]
+        if rows:
+            sections.append(
+                Section(str(path.resolve()), marked, range(rows[0], rows[-1] + 1))
+            )
+    return [(text, f"{where} ({name}:{number})") for text, number in lines], sections
+
+
+def list_checks(path: Path) -> dict[str, int]:
+    """Return the line on which each of a script's check sections starts."""
+    spans = _spans(path.read_text(encoding="utf-8-sig", errors="replace")).items()
+    return {name: span.start + 1 for name, span in spans if name.startswith("check_")}
+
+
+@lru_cache(maxsize=256)
+def _spans(source: str) -> dict[str, range]:
+    lines, spans = source.split("\n"), {}
+    for index, line in enumerate(lines):
+        if match := _MARKER.fullmatch(line):
+            if match[1] == "start":
+                spans[match[2]] = range(index, len(lines))
+            elif match[2] in spans:
+                spans[match[2]] = range(spans[match[2]].start, index)
+    return spans
 
 
 @lru_cache(maxsize=4096)  # `mkdocs serve` reads every page after every edit
@@ -49,8 +80,6 @@ def _lines(source: str, section: str | None) -> list[tuple[str, int]]:
     code = dedent("\n".join(lines[i] for i in kept))
     if not code:
         raise ValueError(f"{section or 'the file'} is empty")
-    if section and section.startswith("check_") and "assert" not in code:
-        raise ValueError(f"{section} asserts nothing")
     return [(text, i + 1) for text, i in zip(code.split("\n"), kept)]
 
 

@@ -2,101 +2,118 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from snippets.mkdocs_plugin.parse.document import (
     Block,
     Document,
-    Formula,
     PageError,
     Piece,
-    Value,
+    Section,
+    Verbatim,
 )
-from snippets.mkdocs_plugin.parse.fences import read_header
+from snippets.mkdocs_plugin.parse.fences import PYTHON, is_ours, read_header
 from snippets.mkdocs_plugin.parse.includes import include, is_include
+from snippets.mkdocs_plugin.parse.inline import Locator, find_values, split_prose
 
 INCLUDE_FROM = ("snippets/chapters", ".")  # by default, and from the project's root
 
-Locator = Callable[[int], str]  # from a line's index to its place in a message
-
 _FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.DOTALL)
-_PLAIN_TEXT_ONLY = re.compile(
-    r"\s*#{1,6} .*|.*!\[[^\]]*"
-)  # a heading, or an image's alt
 _FENCE = re.compile(r"(?P<indent>[ \t>]*)(?P<mark>`{3,}(?!.*```)|~{3,})(?P<header>.*)")
 _BROKEN_FENCE = re.compile(r"[\s>*+\d.-]*[`~'‘’´]+\s*\w*\s+exec\s*=.*[^`\s]\s*")
-_IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
-_INLINE = re.compile(
-    rf"""\\(?P<escaped>[\\$`])
-    | (?<!`)(?P<ticks>`+)(?!`)(?P<code>{_IN_PARAGRAPH}+?)(?<!`)(?P=ticks)(?!`)
-    | \$\$(?P<display>{_IN_PARAGRAPH}+?)\$\$
-    | (?P<unclosed>\$\$)
-    | \$(?P<inline>(?!\s)(?:(?![$`]){_IN_PARAGRAPH})+)(?<![\s\\])\$(?!\d)""",
-    re.VERBOSE | re.DOTALL,
-)
 
 
-def read_document(uri: str, path: Path, folders: Sequence[Path]) -> Document:
-    """Read a page or a lab. Includes are looked for in `folders`, in order."""
+@dataclass(frozen=True)
+class Dialect:
+    """What a site's Markdown may hold."""
+
+    include_from: tuple[Path, ...]  # searched in order
+    languages: tuple[str, ...] = PYTHON  # those that markdown-exec runs
+    has_own_includes: bool = False  # for prose, and for code that does not run
+
+
+def read_document(uri: str, path: Path, dialect: Dialect) -> Document:
+    """Read a page or a lab."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise PageError(uri, "the file is not UTF-8; save it as UTF-8") from None
     if uri.endswith(".ipynb"):
-        return Document(uri, tuple(_notebook(uri, text)))
+        return Document(uri, tuple(_notebook(uri, text, dialect)))
     front = match[0] if (match := _FRONT_MATTER.match(text)) else ""
+    if find_values(front, f"{uri}:1"):
+        raise PageError(f"{uri}:1", "front matter takes no inline values")
     first = front.count("\n") + 1
-    body = _markdown(text[len(front) :], lambda i: f"{uri}:{i + first}", folders)
+    body = _markdown(text[len(front) :], lambda i: f"{uri}:{i + first}", dialect)
     return Document(uri, (front, *body))
 
 
-def _notebook(uri: str, text: str) -> Iterator[Piece]:
+def _notebook(uri: str, text: str, dialect: Dialect) -> Iterator[Piece]:
     try:
-        cells = json.loads(text)["cells"]
+        cells = [
+            (cell["cell_type"], "".join(cell["source"]), dict(cell["metadata"]))
+            for cell in json.loads(text)["cells"]
+        ]
     except (ValueError, KeyError, TypeError) as error:
         raise PageError(uri, f"not a notebook ({error!r})") from None
-    for number, cell in enumerate(cells, start=1):
-        source, where = "".join(cell["source"]), f"{uri}:cell {number}"
+    for number, (kind, source, metadata) in enumerate(cells, start=1):
+        where = f"{uri}:cell {number}"
         locate = _in_cell(where)
-        if cell["cell_type"] == "markdown":
-            for piece in _markdown(source, locate, ()):
-                if isinstance(piece, Value) or getattr(piece, "runs", False):
+        if kind == "markdown":
+            for piece in _markdown(source, locate, dialect):
+                if getattr(piece, "runs", False):
                     raise PageError(where, "only a lab's code cells can run code")
                 yield piece
-        elif cell["cell_type"] == "code" and source.strip():
-            yield Block(
-                where,
-                source,
-                tuple(map(locate, range(source.count("\n") + 1))),
-                source="" if "check" in cell["metadata"].get("tags", []) else "above",
-                alt=cell["metadata"].get("alt", ""),
-            )
+        elif kind == "code" and source.strip():
+            yield _code_cell(source, metadata, where)
         yield "\n\n"
+
+
+def _code_cell(source: str, metadata: dict, where: str) -> Block:
+    code = re.sub(r"\A\s*\n", "", source)  # as the kernel does
+    rows = range(source.count("\n") - code.count("\n"), source.count("\n") + 1)
+    tags = [tag for tag in ("check", "measure") if tag in metadata.get("tags", [])]
+    alt = str(metadata.get("alt", ""))
+    return Block(
+        where,
+        code,
+        tuple(map(_in_cell(where), rows)),
+        source="" if tags else "above",
+        alt=alt,
+        sections=tuple(Section("", f"{t}_cell", range(1, len(rows) + 1)) for t in tags),
+        values=find_values(alt, where),
+    )
 
 
 def _in_cell(cell: str) -> Locator:
     return lambda index: f"{cell}, line {index + 1}"
 
 
-def _markdown(text: str, locate: Locator, folders: Sequence[Path]) -> Iterator[Piece]:
+def _markdown(text: str, locate: Locator, dialect: Dialect) -> Iterator[Piece]:
     lines = text.split("\n")
+
+    def prose(start: int, end: int, *more: str) -> Iterator[Piece]:
+        text = "\n".join([*lines[start:end], *more])
+        return split_prose(text, lambda index: locate(start + index))
+
     prose_start = index = 0
     while index < len(lines):
         line = lines[index]
         if fence := _FENCE.fullmatch(line):
-            yield from _prose(lines[prose_start:index] + [""], prose_start, locate)
+            yield from prose(prose_start, index, "")
             end = _closing_line(lines, index, fence, locate)
-            yield _block(lines, range(index + 1, end), fence, locate, folders)
+            yield _block(lines, range(index + 1, end), fence, locate, dialect)
             yield "\n"
             prose_start = index = end + 1
             continue
         if _BROKEN_FENCE.fullmatch(line):
             raise PageError(locate(index), "a fence starts its line with ```")
-        if is_include(line):
+        if is_include(line) and ".py" in line and not dialect.has_own_includes:
             raise PageError(locate(index), "an include belongs inside a fence")
         index += 1
-    yield from _prose(lines[prose_start:], prose_start, locate)
+    yield from prose(prose_start, len(lines))
 
 
 def _closing_line(
@@ -115,56 +132,51 @@ def _block(
     body: range,
     fence: re.Match[str],
     locate: Locator,
-    folders: Sequence[Path],
-) -> Block:
+    dialect: Dialect,
+) -> Block | Verbatim:
     where, indent = locate(body.start - 1), fence["indent"]
+    verbatim = Verbatim("\n".join(lines[body.start - 1 : body.stop + 1]))
+    includes = [lines[i] for i in body if is_include(lines[i][len(indent) :])]
+    if not is_ours(fence["header"], where, dialect.languages):
+        if any(":check_" in line or not dialect.has_own_includes for line in includes):
+            raise PageError(
+                where, "an include needs a fence with the plugin's own options"
+            )
+        return verbatim
     language, runs, options = read_header(fence["header"], where)
+    expands = language not in ("markdown", "md")
+    if not runs and expands and any(":check_" in line for line in includes):
+        raise PageError(where, 'the check would not run: add exec="on"')
     code: list[tuple[str, str]] = []
+    sections: list[Section] = []
     for index in body:
         line = lines[index]
         if not line.startswith(indent) and line.strip(" \t>"):
             raise PageError(locate(index), "this line is indented less than its fence")
         line = line[len(indent) :]
-        if index == body.start and line.startswith("exec="):
+        if index == body.start and line.startswith("exec=") and language in PYTHON:
             raise PageError(locate(index), "options belong on the fence's first line")
-        if is_include(line) and language not in ("markdown", "md"):
-            if ":check_" in line and not runs:
-                raise PageError(where, 'the check would not run: add exec="on"')
-            code += include(line, locate(index), folders)
-        else:
+        if not (expands and is_include(line)):
             code.append((line, locate(index)))
-    source, alt = options.pop("source", ""), options.pop("alt", "").strip()
-    text, origins = "\n".join(t for t, _ in code), tuple(o for _, o in code)
-    extra = tuple(options.items())
-    return Block(where, text, origins, runs, language, indent, source, alt, extra)
-
-
-def _prose(lines: list[str], first: int, locate: Locator) -> Iterator[Piece]:
-    text, done = "\n".join(lines), 0
-    for match in _INLINE.finditer(text):
-        where = locate(first + text.count("\n", 0, match.start()))
-        piece: Piece
-        if match["unclosed"]:
-            raise PageError(where, "this $$ is not closed within its paragraph")
-        if tex := match["display"] or match["inline"]:
-            if _PLAIN_TEXT_ONLY.fullmatch(text[: match.start()].rpartition("\n")[2]):
-                raise PageError(where, "a heading or alt text takes Unicode, not TeX")
-            tex = re.sub(r"\n *(?:> ?)+", "\n", tex)  # the margin of a quotation
-            piece = Formula(where, tex, display=bool(match["display"]))
-        elif match["ticks"] == "`" and re.match(r"=\s*[\w({]", match["code"]):
-            piece = _value(match["code"], where)
-        elif match["escaped"] == "$":
-            piece = "&#36;"
-        else:
             continue
-        yield text[done : match.start()]
-        yield piece
-        done = match.end()
-    yield text[done:]
-
-
-def _value(code: str, where: str) -> Value:
-    name, _, format_ = code[1:].partition(":")
-    if not name.isidentifier():
-        raise PageError(where, f"`{code}` must be a name and a format, no expression")
-    return Value(where, name, format_)
+        try:
+            found = include(line, locate(index), dialect.include_from, len(code) + 1)
+        except PageError:
+            if runs or not dialect.has_own_includes:
+                raise
+            return verbatim
+        code, sections = code + found[0], sections + found[1]
+    source, alt = options.pop("source", ""), options.pop("alt", "").strip()
+    return Block(
+        where,
+        "\n".join(text for text, _ in code),
+        tuple(origin for _, origin in code),
+        runs,
+        language,
+        indent,
+        source,
+        alt,
+        tuple(options.items()),
+        tuple(sections),
+        tuple(v for text in (alt, *options.values()) for v in find_values(text, where)),
+    )

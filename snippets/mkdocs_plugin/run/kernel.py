@@ -1,52 +1,58 @@
-"""Set up a lab's Jupyter kernel, so that its cells are held to a chapter's rules."""
+"""Set up a lab's Jupyter kernel, so that its cells are recorded as a chapter's are."""
 
-import _thread
-import json
 import sys
-import threading
-import warnings
 from pathlib import Path
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import display as publish
 
 from snippets.mkdocs_plugin.outputs import display
-from snippets.mkdocs_plugin.outputs.output import Output
-from snippets.mkdocs_plugin.run.reads import watch_reads
+from snippets.mkdocs_plugin.parse.syntax import mark_checks
+from snippets.mkdocs_plugin.run.recorder import Recorder
+from snippets.mkdocs_plugin.run.results import Settings
 
 
-def prepare(root: str, report: str, timeout: float, setup: str) -> None:
-    """Make warnings errors, and keep `report` up to date after each cell."""
+class _Cells:
+    """Follows the kernel's events. A magic may run a cell within a cell."""
+
+    def __init__(self, recorder: Recorder, count: int) -> None:
+        self._recorder, self._count = recorder, count
+        self._index, self._depth = 0, 0
+
+    def mark(self, lines: list[str]) -> list[str]:
+        return mark_checks("".join(lines), self._index).splitlines(keepends=True)
+
+    def before(self, cell: Any) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._recorder.start(self._index, cell.raw_cell)
+
+    def after(self, outcome: Any) -> None:
+        if self._depth == 0:  # the cell that has set all this up
+            return
+        self._depth -= 1
+        if self._depth == 0:
+            self._index += 1
+            error = outcome.error_before_exec or outcome.error_in_exec
+            self._recorder.finish(error, is_last=self._index == self._count)
+
+
+def prepare(root: str, setup: str, count: int) -> None:
+    """Record the next `count` cells."""
     shell: Any = get_ipython()
-    sys.path.insert(0, root)
-    sys.dont_write_bytecode = True
-    reads = watch_reads(Path(root))
+    recorder = Recorder(Settings(Path(root), setup), shell.user_ns)
+    cells = _Cells(recorder, count)
 
-    def after_cell(outcome: Any) -> None:
-        display.show_open_figures()
-        finished = outcome.execution_count - 1 - (not outcome.success)
-        Path(report).write_text(json.dumps({"finished": finished, "reads": reads}))
+    def show(value: object, **_: Any) -> tuple[dict, dict]:
+        display.show(value)
+        return {}, {}
 
-    def as_html(value: object) -> str | None:
-        output = display.render(value)
-        if output is None or output.kind in ("text", "markdown"):
-            return None
-        return _labelled(output)
-
-    shell.events.register("post_run_cell", after_cell)
-    shell.display_formatter.formatters["text/html"].for_type(object, as_html)
-    shell.display_formatter.mimebundle_formatter.enabled = False
-    display.listeners.append(lambda o: publish({"text/html": _labelled(o)}, raw=True))
-
-    alarm = threading.Timer(timeout, _thread.interrupt_main)
-    alarm.daemon = True
-    alarm.start()
-    warnings.simplefilter("error")
-    # The kernel warns about itself as it shuts down.
-    warnings.filterwarnings("ignore", "For consistency across implementations")
-    exec(setup, {})
-
-
-def _labelled(output: Output) -> str:
-    return f'<div data-kind="{output.kind}">{output.content}</div>'
+    shell.input_transformers_post.append(cells.mark)
+    shell.events.register("pre_run_cell", cells.before)
+    shell.events.register("post_run_cell", cells.after)
+    shell.display_formatter.format = show
+    shell.display_pub.publish = lambda data, **_: display.show_bundle(data)
+    # Some magics print an error and carry on.
+    shell.showtraceback = lambda *_, **__: recorder.problems.add(sys.exception())
+    # %matplotlib would replace the backend that draws for the page.
+    shell.register_magic_function(lambda line: None, magic_name="matplotlib")

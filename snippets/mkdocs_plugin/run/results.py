@@ -1,8 +1,20 @@
-"""What running a page's code leaves behind. It holds no page and no language."""
+"""What a run is given, and what it leaves behind. It holds no page and no language."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from snippets.mkdocs_plugin.outputs.output import Output
+
+Frames = tuple[tuple[int | str, int], ...]  # calls, each a block or file and a line
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is the same for every run of a site."""
+
+    root: Path
+    setup: str
+    timeout: float = 60
 
 
 @dataclass(frozen=True)
@@ -14,11 +26,12 @@ class Unprintable:
 
 @dataclass(frozen=True)
 class Step:
-    """One block's outputs, and the variables that it changed."""
+    """One block's outputs, the variables that it changed, and its checks."""
 
     outputs: list[Output]
-    variables: dict[str, object] = field(default_factory=dict)
-    ends_in_value: bool = False  # which a script must print, unlike a notebook
+    variables: dict[str, object]
+    checks: frozenset[tuple[int, int]]  # the block and line where each is written
+    last_value: str  # its kind of output, which a script must print
 
 
 @dataclass(frozen=True)
@@ -27,14 +40,25 @@ class Failure:
 
     cause: str
     line: int | None = None
-    frames: tuple[tuple[int | str, int], ...] = ()  # deeper calls: block or file, line
+    frames: Frames = ()  # deeper calls
 
 
 @dataclass
 class Result:
-    """A whole run, with a digest of each project file that it read."""
+    """A whole run, with a digest of each file that it read, and those that it wrote."""
 
     steps: list[Step] = field(default_factory=list)
     failure: Failure | None = None
     reads: dict[str, str] = field(default_factory=dict)
+    writes: set[str] = field(default_factory=set)
     cpu_seconds: float = 0.0
+
+    @property
+    def n_checks(self) -> int:
+        """The checks that ran and held. One in a loop counts once."""
+        return len({site for step in self.steps for site in step.checks})
+
+
+def step_file(folder: Path, index: int) -> Path:
+    """Where a block's Step or Failure is saved."""
+    return folder / f"step-{index}.pickle"

@@ -1,152 +1,82 @@
-"""Run a page's blocks with markdown-exec, in one namespace, as a notebook would."""
+"""Run a chapter's blocks with markdown-exec, in one namespace, as a notebook would."""
 
-import datetime
-import io
-import logging
-import re
+import builtins
+import linecache
 import sys
-import threading
-import traceback
-import warnings
-from collections.abc import Iterator
-from contextlib import redirect_stderr, redirect_stdout
-from decimal import Decimal
-from fractions import Fraction
-from pathlib import Path
+from importlib import import_module
 from typing import Any
 
 import markdown_exec
 from markdown import Markdown
 
 from snippets.mkdocs_plugin.outputs import display
-from snippets.mkdocs_plugin.outputs.output import Output
-from snippets.mkdocs_plugin.parse.syntax import wrap_last_expression
-from snippets.mkdocs_plugin.run.reads import is_installed
-from snippets.mkdocs_plugin.run.results import Failure, Step, Unprintable
-
-_PRINTABLE = (
-    bool,
-    int,
-    float,
-    str,
-    Decimal,
-    Fraction,
-    datetime.date,
-    datetime.datetime,
+from snippets.mkdocs_plugin.parse.syntax import (
+    mark_checks,
+    take_future_imports,
+    wrap_last_expression,
 )
-# markdown-exec's own `print` misses imported modules, so each block starts without it.
-_PROLOGUE = "del print; __name__ = '__main__'\n"
-_BLOCK_FILE = re.compile(r"<code block: id (\d+)>")
-_PLUGIN = Path(__file__).parents[1]
-
-namespaces: list[dict[str, Any]] = []
+from snippets.mkdocs_plugin.run.recorder import Recorder
+from snippets.mkdocs_plugin.run.results import Settings
 
 
-class _Printed(io.StringIO):
-    """Collect printed text in order with the block's other outputs."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.outputs: list[Output] = []
-
-    def add(self, output: Output | None = None) -> None:
-        if self.getvalue().strip():
-            self.outputs.append(Output("text", self.getvalue()))
-        self.seek(0)
-        self.truncate()
-        if output:
-            self.outputs.append(output)
+class _MainModule:
+    """A module's namespace cannot be replaced, and markdown-exec owns the page's."""
 
 
-class _ProblemLog(logging.Handler):
-    """markdown-exec logs a block's exception, and some libraries log their warnings."""
+class _Session:
+    """Each block calls `begin` first, `show` on its last value, and then `end`."""
 
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.errors: list[BaseException] = []
+    def __init__(self, settings: Settings) -> None:
+        vars(builtins)["__page__"] = self
+        self._futures: list[str] = []
+        _execute("__page__.namespace = globals()")
+        self.namespace: dict[str, Any]
+        self.namespace.update(__name__="__main__", __spec__=None, __doc__=None)
+        del self.namespace["print"]
+        main: Any = _MainModule()
+        main.__dict__, sys.modules["__main__"] = self.namespace, main
+        self._recorder = Recorder(settings, self.namespace, extra_lines=1)
 
-    def emit(self, record: logging.LogRecord) -> None:
-        error = sys.exception()
-        if isinstance(error, markdown_exec.ExecutionError) and error.__cause__:
-            self.errors.append(error.__cause__)
-        else:
-            self.errors.append(Warning(record.getMessage()))
-
-    def show_warning(self, message: Warning | str, *_: Any, **__: Any) -> None:
-        self.errors.append(Warning(message) if isinstance(message, str) else message)
-
-
-def run_blocks(blocks: tuple[str, ...], setup: str) -> Iterator[Step | Failure]:
-    """Yield a step for each block, up to the first that fails."""
-    problems = _ProblemLog()
-    logging.getLogger().addHandler(problems)
-    warnings.simplefilter("error")
-    warnings.showwarning = problems.show_warning  # if a library lifts the filter
-    threading.excepthook = lambda e: problems.errors.append(e.exc_value or Warning())
-    _execute(
-        f"__import__('sys').modules['{__name__}'].namespaces.append(globals())", ""
-    )
-    namespace = namespaces.pop()
-    last_values: list[Output | None] = []
-    namespace["__show__"] = lambda value: last_values.append(display.show(value))
-
-    known: dict[str, object] = {}
-    for index, code in enumerate(blocks):
-        printed = _Printed()
-        display.listeners[:] = [printed.add]
+    def run(self, index: int, code: str, *, is_last: bool) -> bool:
+        error, self._code, self._has_ended = None, code, False
+        self._own = {n: self.namespace[n] for n in self.namespace.keys() & {"print"}}
         try:
-            with redirect_stdout(printed), redirect_stderr(io.StringIO()):
-                if index == 0:
-                    exec(setup, {})
-                _execute(_PROLOGUE + wrap_last_expression(code, "__show__"), str(index))
-                if not problems.errors:
-                    display.show_open_figures()
-        except BaseException as error:
-            problems.errors.append(error)
-        if problems.errors:
-            yield _describe(problems.errors[0], index)
+            self._recorder.start(index, code)
+            if "IPython" in code:  # without a kernel, its display would only print
+                vars(import_module("IPython.display"))["display"] = display.show_all
+            body, futures = take_future_imports(code)
+            self._futures += futures
+            body = wrap_last_expression(mark_checks(body, index), "__page__.show(")
+            first = "; ".join([*self._futures, "__page__.begin()"])
+            _execute(f"{first}\n{body}\n__page__.end()")
+            if not self._has_ended:  # the error itself comes first, if it was logged
+                self._recorder.problems.add(RuntimeError("the block raised an error"))
+        except BaseException as raised:
+            error = raised
+        return self._recorder.finish(error, is_last=is_last)
+
+    def begin(self) -> None:
+        """Undo what markdown-exec sets: its `print` would miss imported modules."""
+        del self.namespace["print"]
+        self.namespace.update(self._own, __name__="__main__")
+        name, lines = sys._getframe(1).f_code.co_filename, f"\n{self._code}\n"
+        linecache.cache[name] = len(lines), None, lines.splitlines(True), name
+
+    def show(self, value: object) -> None:
+        self._recorder.last_value = display.show(value)
+
+    def end(self) -> None:
+        self._has_ended = True
+
+
+def run_blocks(blocks: tuple[str, ...], settings: Settings) -> None:
+    """Run them in turn, up to the first that fails."""
+    session = _Session(settings)
+    for index, code in enumerate(blocks):
+        if not session.run(index, code, is_last=index == len(blocks) - 1):
             return
-        printed.add()
-        current = {name: _printable(value) for name, value in namespace.items()}
-        changed = {n: v for n, v in current.items() if repr(known.get(n)) != repr(v)}
-        deleted = dict.fromkeys(known.keys() - current.keys(), Unprintable("deleted"))
-        last = last_values.pop() if last_values else None
-        yield Step(printed.outputs, changed | deleted, bool(last and last.spec is None))
-        known = current
 
 
-def _execute(code: str, block_id: str) -> None:
-    options = {"session": "page", "id": block_id, "html": True}
+def _execute(code: str) -> None:
+    options = {"session": "page", "html": True}
     markdown_exec.formatter(code, "python", "", options, Markdown())
-
-
-def _printable(value: Any) -> object:
-    if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
-        value = value if value.dtype.kind in "mM" else value.item()  # not nanoseconds
-    if type(value) in _PRINTABLE:
-        return value
-    return Unprintable(f"of type {type(value).__name__}")
-
-
-def _describe(error: BaseException, index: int) -> Failure:
-    """Keep the cause, and the frames that lie in the page or in the project."""
-    frames: list[tuple[int | str, int]] = []
-    for frame in traceback.extract_tb(error.__traceback__):
-        path, line = Path(frame.filename), frame.lineno or 0
-        if block := _BLOCK_FILE.fullmatch(frame.filename):
-            frames.append((int(block[1]), line - _PROLOGUE.count("\n")))
-        elif path.is_file() and not (
-            is_installed(path) or path.is_relative_to(_PLUGIN)
-        ):
-            frames.append((frame.filename, line))
-
-    cause = f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError) and error.filename == "<block>":
-        return Failure(f"{type(error).__name__}: {error.msg}", error.lineno)
-    if isinstance(error, AssertionError):
-        cause = f"a check is false: {error}".removesuffix(": ")
-    if isinstance(error, SystemExit):
-        cause = f"the example called exit({error.code!r})"
-    if frames and frames[0][0] == index:
-        return Failure(cause, frames[0][1], tuple(frames[1:][-4:]))
-    return Failure(cause, None, tuple(frames[-4:]))

@@ -11,16 +11,20 @@ from pathlib import Path
 
 from snippets.mkdocs_plugin.parse.document import Program
 from snippets.mkdocs_plugin.run.reads import digest
-from snippets.mkdocs_plugin.run.results import Result
-from snippets.mkdocs_plugin.run.worker import Settings
+from snippets.mkdocs_plugin.run.results import Result, Settings
 
 
 class Store:
-    """Keeps successes in memory and on disk. A failed program always runs again."""
+    """Keeps successes in memory and on disk.
+
+    A failed program runs again after every edit, unless it writes files: that counts as
+    an edit, so it would never stop.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._results: dict[str, Result] = {}
+        self._writes: dict[str, set[str]] = {}
         installed = sorted(f"{d.name} {d.version}" for d in distributions())
         plugin = [
             digest(str(path))
@@ -48,9 +52,17 @@ class Store:
         }
 
     def keep(self, program: Program, settings: Settings, result: Result) -> None:
-        if result.failure is None:
-            key = self._key(program, settings)
+        key = self._key(program, settings)
+        # A program that keeps changing what it reads would otherwise never be fresh.
+        for path in result.writes & self._writes.get(key, set()) & result.reads.keys():
+            result.reads[path] = digest(path)
+        self._writes[key] = result.writes
+        is_edit = any(
+            Path(path).is_relative_to(settings.root) for path in result.writes
+        )
+        if result.failure is None or is_edit:
             self._results[key] = result
+        if result.failure is None:
             self._folder.mkdir(parents=True, exist_ok=True)
             (self._folder / f"{key}.pickle").write_bytes(pickle.dumps(result))
 

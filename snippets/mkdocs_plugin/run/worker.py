@@ -1,57 +1,70 @@
-"""The fresh process in which one program runs."""
+"""The fresh process in which one program runs, and which never outlives the build."""
 
+import multiprocessing
 import os
-import sys
-import time
+import shutil
+import signal
+import threading
 from contextlib import suppress
-from dataclasses import dataclass
-from multiprocessing.connection import Connection
 from pathlib import Path
 
 import psutil
 
 from snippets.mkdocs_plugin.parse.document import Program
-from snippets.mkdocs_plugin.run.reads import watch_reads
-from snippets.mkdocs_plugin.run.results import Result
+from snippets.mkdocs_plugin.run.journal import FOLDER
+from snippets.mkdocs_plugin.run.results import Settings
 from snippets.mkdocs_plugin.run.session import run_blocks
 
 
-@dataclass(frozen=True)
-class Settings:
-    """What is the same for every run of a site."""
-
-    root: Path
-    setup: str
-    timeout: float
-
-
-def kill_children(pid: int | None) -> None:
-    """A page's own workers would outlive it, and hold the build's output open."""
-    with suppress(psutil.Error):
-        for child in psutil.Process(pid).children(recursive=True):
-            child.kill()
-
-
-def work(program: Program, settings: Settings, parent: Connection) -> None:
-    """Report after each block, so that a crash or a loop can be pinned on the next."""
+def work(program: Program, settings: Settings, folder: Path) -> None:
+    """Run the program, which leaves its results in `folder`."""
+    _end_with_the_build(folder)
     os.chdir(settings.root)
-    sys.path.insert(0, str(settings.root))
-    # Bytecode is dated to the second, so it could hide a quick second edit.
-    sys.dont_write_bytecode = True
-    started = time.process_time()
-    reads = watch_reads(settings.root)
+    os.environ[FOLDER] = str(folder)
     if program.is_lab:
         from snippets.mkdocs_plugin.run.labs import run_cells
 
-        events = run_cells(
-            program.blocks, settings.setup, settings.root, settings.timeout, reads
-        )
+        run_cells(program.blocks, settings, folder)
     else:
-        events = run_blocks(program.blocks, settings.setup)
-    for event in events:
-        parent.send(event)
-    kill_children(os.getpid())
-    children = os.times().children_user
-    parent.send(
-        Result(reads=reads, cpu_seconds=time.process_time() - started + children)
-    )
+        run_blocks(program.blocks, settings)
+    _kill_children(os.getpid())
+    os._exit(0)  # a page's threads and exit handlers could hold it up
+
+
+def kill_worker(pid: int) -> None:
+    """End a worker and all that it has started, even what has lost its parent."""
+    _kill_children(pid)
+    with suppress(psutil.Error):
+        psutil.Process(pid).kill()
+    if hasattr(os, "killpg"):
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+def _kill_children(pid: int) -> None:
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                if child.pid != os.getpid():
+                    child.kill()
+
+
+def _end_with_the_build(folder: Path) -> None:
+    """A build that is killed can clean nothing up, so each worker has a guard."""
+    worker, build = os.getpid(), multiprocessing.parent_process()
+
+    def guard() -> None:
+        assert build is not None
+        build.join()
+        shutil.rmtree(folder, ignore_errors=True)
+        kill_worker(worker)
+
+    if not hasattr(os, "fork"):
+        threading.Thread(target=guard, daemon=True).start()
+        return
+    os.setsid()
+    if os.fork() == 0:  # compiled code could keep a thread from ever running
+        try:
+            guard()
+        finally:
+            os._exit(0)
