@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from snippets.mkdocs_plugin.parse.document import Block, Value
+from snippets.mkdocs_plugin.parse.names import trace_names
+from snippets.mkdocs_plugin.parse.reading import Dialect, read_document
+
 ROOT = Path(__file__).parents[1]
 STATISTICS = ("sklearn", "scipy")
 SITE_TOOLS = ("mkdocs", "markdown", "markdown_exec", "vl_convert", "math_core", "yaml")
@@ -67,6 +71,24 @@ def test_only_the_plugins_host_folder_touches_mkdocs():
         if any(name.startswith("mkdocs.") for name in imports(path))
     }
     assert touching == {"host"}
+
+
+def test_no_value_for_the_prose_comes_from_a_check():
+    for path in (ROOT / "docs/en").glob("*.md"):
+        dialect = Dialect((ROOT / "snippets/chapters", ROOT))
+        blocks, is_check = [], []
+        for piece in read_document(path.name, path, dialect).pieces:
+            if isinstance(piece, Value):
+                blocks.append(Block(piece.where, piece.name, ()))
+                is_check.append(False)
+            for section in piece.sections if getattr(piece, "runs", False) else ():
+                lines = piece.code.split("\n")[
+                    section.lines.start - 1 : section.lines.stop - 1
+                ]
+                blocks.append(Block(piece.where, "\n".join(lines), ()))
+                is_check.append(section.is_check)
+        for use in trace_names(blocks):
+            assert is_check[use.user] or not is_check[use.source], (path.name, use.name)
 
 
 def test_every_section_of_a_chapter_script_runs_in_its_page_in_order():

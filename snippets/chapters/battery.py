@@ -20,10 +20,13 @@ ax.set(xlabel="Cycle", ylabel="State of health (%)")
 plt.show()
 # --8<-- [end:ageing]
 
-# --8<-- [start:check_ageing]
+# --8<-- [start:measure_ageing]
 n_rows = len(X)
 final_health = y.groupby(cells).last()
 weakest, strongest = final_health.min(), final_health.max()
+# --8<-- [end:measure_ageing]
+
+# --8<-- [start:check_ageing]
 assert strongest - weakest > 0.04, "cells of the same age differ in health"
 # --8<-- [end:check_ageing]
 
@@ -55,10 +58,13 @@ for name, model in candidates.items():
 scores.round(3)
 # --8<-- [end:first_models]
 
+# --8<-- [start:measure_first_models]
+training_r2, shuffled_r2 = scores.loc["35 columns"]
+# --8<-- [end:measure_first_models]
+
 # --8<-- [start:check_first_models]
 for _, ranking in scores.items():
     assert ranking.is_monotonic_increasing, "more columns look better"
-training_r2, shuffled_r2 = scores.loc["35 columns"]
 assert training_r2 - shuffled_r2 < 0.005, "shuffled rows show almost no gap"
 # --8<-- [end:check_first_models]
 
@@ -73,9 +79,12 @@ for name, model in candidates.items():
 scores.round(3)
 # --8<-- [end:by_cell]
 
-# --8<-- [start:check_by_cell]
+# --8<-- [start:measure_by_cell]
 plain_r2, flexible_r2 = scores["R² on unseen cells"]
 gap = training_r2 - flexible_r2
+# --8<-- [end:measure_by_cell]
+
+# --8<-- [start:check_by_cell]
 assert gap > 0.02, "unseen cells reveal a gap"
 assert plain_r2 > flexible_r2, "the expansion does harm on unseen cells"
 # --8<-- [end:check_by_cell]
@@ -103,8 +112,11 @@ axes[0].legend(markerscale=2)
 plt.show()
 # --8<-- [end:worst_cell_figure]
 
-# --8<-- [start:check_worst_cell]
+# --8<-- [start:measure_worst_cell]
 seen_miss, unseen_miss = (100 * abs(p - y)[worst].mean() for p in (seen, unseen))
+# --8<-- [end:measure_worst_cell]
+
+# --8<-- [start:check_worst_cell]
 assert unseen_miss > 2 * seen_miss, "the same cell is missed once it is held out"
 errors = (unseen - y)[worst]
 assert errors.mean() ** 2 > errors.var(), "the miss is mostly in one direction"
@@ -119,11 +131,14 @@ detective.fit(X[::2], cells[::2])  # learn from every other row, and test on the
 recognized = detective.score(X[1::2], cells[1::2])
 # --8<-- [end:fingerprint]
 
-# --8<-- [start:check_fingerprint]
+# --8<-- [start:measure_fingerprint]
 residuals = pd.DataFrame({name: y - m.predict(X) for name, m in candidates.items()})
 plain_mse, flexible_mse = (residuals**2).mean()
 plain_shift, flexible_shift = (residuals.groupby(cells).mean() ** 2).mean()
 shift_share = (plain_shift - flexible_shift) / (plain_mse - flexible_mse)
+# --8<-- [end:measure_fingerprint]
+
+# --8<-- [start:check_fingerprint]
 assert recognized > 0.7, "one row of readings usually identifies its cell"
 assert 1 / 3 < shift_share < 1, "much of the extra fit comes from shifting whole cells"
 # --8<-- [end:check_fingerprint]
@@ -154,7 +169,7 @@ ax.set(xscale="log", xlabel="α", ylabel="R² on unseen cells", ylim=(0.8, 1))
 plt.show()
 # --8<-- [end:ridge_figure]
 
-# --8<-- [start:check_ridge_sweep]
+# --8<-- [start:measure_ridge_sweep]
 best_alpha, best_r2, locked_r2 = ridge.alpha_, ridge.best_score_, mean.iloc[0]
 plateau = mean.index[mean >= best_r2 - error[best_alpha]]
 plateau_low, plateau_high = plateau.min(), plateau.max()
@@ -164,6 +179,9 @@ braked_unseen = cross_val_predict(ridge.best_estimator_, X, y, cv=by_cell)
 braked_miss = 100 * abs(braked_unseen - y)[worst].mean()
 free_size = abs(flexible[-1].coef_).max()
 braked_size = abs(ridge.best_estimator_[-1].coef_).max()
+# --8<-- [end:measure_ridge_sweep]
+
+# --8<-- [start:check_ridge_sweep]
 assert free_size > 50 * braked_size, "ridge needs far smaller coefficients"
 assert abs(mean.iloc[-1] - flexible_r2) < 0.002, "the weakest brake is least squares"
 assert fold_wins >= 3, "the gain does not come from one fold"
@@ -201,8 +219,11 @@ for ax in (top, bottom):
 plt.show()
 # --8<-- [end:lasso_figure]
 
-# --8<-- [start:check_lasso_sweep]
+# --8<-- [start:measure_lasso_sweep]
 lasso_r2, lasso_kept = lasso.best_score_, lasso_curve["kept"][lasso.alpha_]
+# --8<-- [end:measure_lasso_sweep]
+
+# --8<-- [start:check_lasso_sweep]
 assert abs(lasso_r2 - best_r2) < error[best_alpha], "tuned lasso and ridge tie"
 assert lasso_kept < 35 / 2, "the tuned lasso keeps a minority of the columns"
 assert lasso_curve["kept"].iloc[0] <= 1, "the largest α empties the model"
@@ -241,10 +262,13 @@ for name, model in finalists.items():
 final.round({"Test R²": 3, "Test RMSE (points)": 2, "Worst cell (points)": 1})
 # --8<-- [end:test]
 
-# --8<-- [start:check_test]
+# --8<-- [start:measure_test]
 flexible_rmse, plain_rmse, ridge_rmse = final["Test RMSE (points)"]
 test_r2, _, worst_rmse = final.loc["Ridge, 35 columns"]
 test_gain, folds_gain = test_r2 - final["Test R²"].iloc[0], best_r2 - flexible_r2
+# --8<-- [end:measure_test]
+
+# --8<-- [start:check_test]
 assert ridge_rmse < flexible_rmse, "ridge beats least squares on the same columns"
 assert abs(ridge_rmse / plain_rmse - 1) < 0.1, "and is close to the plain model"
 assert test_gain < folds_gain / 2, "the gain is smaller than the folds suggested"
@@ -282,7 +306,7 @@ ax.set(ylabel="Test RMSE (points of health)", xlim=(-0.4, 2.4))
 plt.show()
 # --8<-- [end:replay_figure]
 
-# --8<-- [start:check_replay]
+# --8<-- [start:measure_replay]
 flexible_runs, plain_runs, ridge_runs = replays.to_numpy().T
 wins, plain_wins = (ridge_runs < flexible_runs).sum(), (ridge_runs < plain_runs).sum()
 saving = 1 - ridge_runs.mean() / flexible_runs.mean()
@@ -297,6 +321,9 @@ cautious.fit(new_X[lab], new_y[lab], groups=new_cells[lab])
 cautious_rmse = 100 * root_mean_squared_error(
     new_y[~lab], cautious.predict(new_X[~lab])
 )
+# --8<-- [end:measure_replay]
+
+# --8<-- [start:check_replay]
 assert unlucky_alpha < usual_alpha, "in its worst study ridge brakes less than usual"
 assert cautious_rmse < 0.8 * unlucky_rmse, "the one-standard-error rule rescues it"
 assert plain_wins > 10, "ridge is usually ahead of the plain model"

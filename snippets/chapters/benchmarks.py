@@ -36,9 +36,12 @@ pd.DataFrame(
 ).T
 # --8<-- [end:shapes]
 
-# --8<-- [start:check_shapes]
+# --8<-- [start:measure_shapes]
 neighbours = np.median(np.corrcoef(problems["Spectra"][0].T).diagonal(1))
 n_quarter = len(spectra) // 4
+# --8<-- [end:measure_shapes]
+
+# --8<-- [start:check_shapes]
 assert neighbours > 0.98, "neighbouring channels are near copies"
 # --8<-- [end:check_shapes]
 
@@ -87,6 +90,7 @@ def tune(problem: str, method: str, rows: np.ndarray) -> tuple[Pipeline, bool]:
 from itertools import product
 from time import process_time
 
+import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 records = []
@@ -105,9 +109,12 @@ columns = ["problem", "method", "auc", "seconds", "w", "scores", "on_edge"]
 runs = pd.DataFrame(records, columns=columns)
 # --8<-- [end:race]
 
-# --8<-- [start:check_race]
+# --8<-- [start:measure_race]
 on_edge = runs["problem"][runs["on_edge"]]
 n_on_edge, n_searches = len(on_edge), (runs["method"] != "Least squares").sum()
+# --8<-- [end:measure_race]
+
+# --8<-- [start:check_race]
 assert set(on_edge) <= {"Spectra"}, "the grids hold the winners, except on the spectra"
 # --8<-- [end:check_race]
 
@@ -143,12 +150,15 @@ for ax, problem in zip(axes, problems):
 plt.show()
 # --8<-- [end:score_figure]
 
-# --8<-- [start:check_score]
+# --8<-- [start:measure_score]
 penalized = mean_auc.drop("Least squares")
 gain = penalized.max() - mean_auc.loc["Least squares"]
 customer_gain, spectra_gain, _ = gain
 review_lead = mean_auc.loc["Ridge", "Reviews"] - mean_auc.loc["Lasso", "Reviews"]
 ridge_lag = (penalized.max() - penalized.loc["Ridge"]).max()
+# --8<-- [end:measure_score]
+
+# --8<-- [start:check_score]
 net_lead = (penalized.loc["Elastic net"] - penalized.drop("Elastic net").max()).max()
 assert (gain > 0).all(), "a tuned penalty beats none on every problem"
 assert np.ptp(penalized["Customers"]) < customer_gain / 2, "which one matters less"
@@ -167,8 +177,11 @@ size = summarize("w", lambda ws: (abs(np.stack(ws)) > 1e-12).sum(axis=1).mean())
 size.map("{:,.0f}".format)
 # --8<-- [end:size]
 
-# --8<-- [start:check_size]
+# --8<-- [start:measure_size]
 ridge_terms, lasso_terms = size.loc[["Ridge", "Lasso"], "Reviews"]
+# --8<-- [end:measure_size]
+
+# --8<-- [start:check_size]
 assert (size.loc["Lasso"] < size.loc["Ridge"] / 3).all(), "the lasso is far smaller"
 assert size["Reviews"][1:].is_monotonic_decreasing, "the net is in between"
 assert lasso_terms < ridge_terms / 20, "above all on text"
@@ -207,12 +220,15 @@ fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", nco
 plt.show()
 # --8<-- [end:stability_figure]
 
-# --8<-- [start:check_stability]
+# --8<-- [start:measure_stability]
 by_score, by_w = stability.values()
 lasso_spectra_scores = by_score.loc["Lasso", "Spectra"]
 ridge_spectra_w, lasso_spectra_w = by_w.loc[["Ridge", "Lasso"], "Spectra"]
 ridge_review_w, lasso_review_w = by_w.loc[["Ridge", "Lasso"], "Reviews"]
 ridge_customer_w, lasso_customer_w = by_w.loc[["Ridge", "Lasso"], "Customers"]
+# --8<-- [end:measure_stability]
+
+# --8<-- [start:check_stability]
 assert (by_score > by_w)[1:].all(axis=None), "predictions agree more than coefficients"
 assert lasso_spectra_scores > 0.9, "the lasso's predictions for spectra agree"
 assert max(ridge_spectra_w, lasso_spectra_w) < 0.8, "the coefficients much less"
@@ -225,8 +241,11 @@ milliseconds = 1000 * summarize("seconds", np.mean)
 milliseconds.map("{:,.0f}".format)
 # --8<-- [end:time]
 
-# --8<-- [start:check_time]
+# --8<-- [start:measure_time]
 slowdown = milliseconds.loc["Lasso"].sum() / milliseconds.loc["Ridge"].sum()
+# --8<-- [end:measure_time]
+
+# --8<-- [start:check_time]
 assert milliseconds[1:].sum(axis=1).idxmin() == "Ridge", "ridge is the quickest to tune"
 assert milliseconds.loc["Lasso"].idxmax() == "Reviews", "the lasso is slowest on text"
 # --8<-- [end:check_time]
@@ -250,8 +269,11 @@ for test, train in quarters["Customers"]:
 logistic_auc = np.mean(logistic_aucs)
 # --8<-- [end:exercise_logistic]
 
-# --8<-- [start:check_logistic]
+# --8<-- [start:measure_logistic]
 linear_auc = mean_auc.loc["Ridge", "Customers"]
+# --8<-- [end:measure_logistic]
+
+# --8<-- [start:check_logistic]
 assert abs(logistic_auc - linear_auc) < 0.015, "the two losses rank about equally well"
 # --8<-- [end:check_logistic]
 
@@ -269,8 +291,11 @@ noisy = pd.DataFrame({"Mean AUC": aucs.mean(), "Worst AUC": aucs.min()})
 noisy.rename_axis(None).round(3)
 # --8<-- [end:exercise_noise]
 
-# --8<-- [start:check_noise]
+# --8<-- [start:measure_noise]
 ridge_errors, lasso_errors = 1 - noisy["Mean AUC"]
+# --8<-- [end:measure_noise]
+
+# --8<-- [start:check_noise]
 assert lasso_errors < 0.7 * ridge_errors, "among noise the lasso ranks better"
 # --8<-- [end:check_noise]
 

@@ -48,10 +48,13 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:descent_figure]
 
-# --8<-- [start:check_descent]
+# --8<-- [start:measure_descent]
 best_step = steps[int(np.argmin(descent_error))]
 best_descent, last_descent = min(descent_error), descent_error[-1]
 best_ridge = min(ridge_error)
+# --8<-- [end:measure_descent]
+
+# --8<-- [start:check_descent]
 assert last_descent > 1.3 * best_descent, "training on makes the model worse"
 assert descent_error[0] > 1.3 * best_descent, "stopping at once underfits"
 assert abs(best_descent / best_ridge - 1) < 0.05, "early stopping is as good as ridge"
@@ -93,9 +96,12 @@ axes[0].legend([lines[0], dots[0]], ["Ridge", "Adam"])
 plt.show()
 # --8<-- [end:adam_figure]
 
+# --8<-- [start:measure_adam]
+decay_gap = abs(with_decay - ridge_path).max()
+# --8<-- [end:measure_adam]
+
 # --8<-- [start:check_adam]
 l2_gap = abs(with_l2 - ridge_path).max()
-decay_gap = abs(with_decay - ridge_path).max()
 assert l2_gap < 0.01, "Adam with an L2 penalty finds ridge"
 assert decay_gap > 0.3, "Adam with weight decay does not"
 assert np.ptp(with_decay[-1]) < 0.2 * with_decay[-1].mean(), "strong decay levels them"
@@ -136,10 +142,13 @@ ax.legend()
 plt.show()
 # --8<-- [end:double_descent_figure]
 
-# --8<-- [start:check_double_descent]
+# --8<-- [start:measure_double_descent]
 peak_error, wide_error = unpenalized[40], unpenalized[400]
 narrow_error = unpenalized.loc[:35].min()
 tuned_at_peak, tuned_wide = tuned[40], tuned[400]
+# --8<-- [end:measure_double_descent]
+
+# --8<-- [start:check_double_descent]
 assert unpenalized.idxmax() == n and peak_error > 10 * tuned_at_peak, "a peak at p = n"
 assert narrow_error < 0.8 * unpenalized[2], "the error falls a first time"
 assert wide_error < 0.5 * narrow_error, "the widest model beats every narrow one"
@@ -180,7 +189,7 @@ right.legend(loc="lower right")
 plt.show()
 # --8<-- [end:trees_figure]
 
-# --8<-- [start:check_trees]
+# --8<-- [start:measure_trees]
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import cross_val_score
 
@@ -188,6 +197,9 @@ tree_r2, forest_r2 = tree_scores[1].mean(axis=1), forest_scores[1].mean(axis=1)
 free_tree, best_tree, best_forest = tree_r2[0], tree_r2.max(), forest_r2[-1]
 best_leaf = leaves[tree_r2.argmax()]
 ridge_r2 = cross_val_score(RidgeCV(), X, y, cv=folds).mean()
+# --8<-- [end:measure_trees]
+
+# --8<-- [start:check_trees]
 assert tree_scores[0][0].min() > 0.999 and free_tree < 0.1, "a free tree memorizes"
 assert best_tree > max(free_tree, tree_r2[-1]) + 0.03, "the best leaf size is interior"
 assert (np.diff(forest_r2) > -0.015).all(), "more trees do no harm"

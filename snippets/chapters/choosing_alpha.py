@@ -14,8 +14,11 @@ tuned = LassoCV(eps=0.02).fit(X_train, y_train)  # chooses α for itself
 copied_r2, tuned_r2 = copied.score(X_test, y_test), tuned.score(X_test, y_test)
 # --8<-- [end:copied]
 
-# --8<-- [start:check_copied]
+# --8<-- [start:measure_copied]
 copied_kept, tuned_alpha = np.count_nonzero(copied.coef_), tuned.alpha_
+# --8<-- [end:measure_copied]
+
+# --8<-- [start:check_copied]
 assert copied_kept < 8 and copied_r2 < 0.3, "the copied α removes most of the signal"
 assert tuned_r2 > 0.7 and tuned_alpha < 0.03, "a tuned α recovers it"
 # --8<-- [end:check_copied]
@@ -55,8 +58,11 @@ zones["Validation R²"] = validation.mean(axis=1)
 zones.round(3)
 # --8<-- [end:zones]
 
-# --8<-- [start:check_zones]
+# --8<-- [start:measure_zones]
 no_penalty = validation[0]
+# --8<-- [end:measure_zones]
+
+# --8<-- [start:check_zones]
 assert (np.diff(zones["Training R²"]) < 0).all(), "the training score only falls"
 assert zones["Validation R²"].idxmax() in (1, 2, 3), "validation rises, then falls"
 assert zones["Validation R²"].iloc[-1] < 0.1, "a locked brake predicts nothing"
@@ -106,8 +112,11 @@ axes[1].set(xlabel="Strength α", ylabel="R², magnified")
 plt.show()
 # --8<-- [end:sweep_figure]
 
-# --8<-- [start:check_sweep]
+# --8<-- [start:measure_sweep]
 alpha_best, r2_best, r2_none = alphas[best], mean[best], no_penalty.mean()
+# --8<-- [end:measure_sweep]
+
+# --8<-- [start:check_sweep]
 assert 2 < best < len(alphas) - 3, "the winner lies well inside the grid"
 assert r2_best > r2_none, "the penalty helps"
 assert np.allclose(ridge_scores(settings[1:]), np.array(curves)[:, 1:]), (
@@ -129,6 +138,10 @@ summary = {"Mean R²": scores.mean(), "Spread": scores.std(), "Folds won": wins}
 pd.DataFrame(summary).round(3)
 # --8<-- [end:models]
 
+# --8<-- [start:measure_models]
+ridge_wins = wins["Ridge, α = 100"]
+# --8<-- [end:measure_models]
+
 # --8<-- [start:check_models]
 assert wins["Ridge, α = 100"] >= 4, "ridge wins in nearly every fold"
 assert scores["Ridge, α = 100"].std() < scores["No penalty"].std() / 2, (
@@ -140,7 +153,6 @@ assert scores["Lasso, α = 0.01"].mean() < scores["Lasso, α = 0.001"].mean() - 
 assert scores["Ridge, α = 100"].min() > scores["No penalty"].min() + 0.05, (
     "it rescues the worst folds"
 )
-ridge_wins = wins["Ridge, α = 100"]
 # --8<-- [end:check_models]
 
 # --8<-- [start:one_standard_error]
@@ -160,13 +172,16 @@ tuning = tuning_frames()
 tuning_chart(tuning)
 # --8<-- [end:explore_choice]
 
-# --8<-- [start:check_explore_choice]
+# --8<-- [start:measure_explore_choice]
 from snippets.figures.interactive.tuning import ALPHAS
 
 both = [tuning.best, tuning.simplest]
 kept_at_lowest, kept_by_rule = np.count_nonzero(tuning.coefs[both], axis=1)
 harder = ALPHAS[tuning.simplest] / ALPHAS[tuning.best]
 dearer = tuning.error[tuning.simplest] / tuning.error[tuning.best] - 1
+# --8<-- [end:measure_explore_choice]
+
+# --8<-- [start:check_explore_choice]
 assert tuning.best > 0 and harder > 3, "the rule goes far beyond an interior minimum"
 assert kept_by_rule < kept_at_lowest, "and keeps fewer features"
 # --8<-- [end:check_explore_choice]
@@ -198,9 +213,12 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:steadiest_figure]
 
-# --8<-- [start:check_steadiest]
+# --8<-- [start:measure_steadiest]
 r2_steadiest = means[np.arange(100), spreads.argmin(axis=1)].mean()
 r2_highest = means.mean(axis=0).max()
+# --8<-- [end:measure_steadiest]
+
+# --8<-- [start:check_steadiest]
 assert r2_steadiest < r2_highest / 2, "the steadiest α predicts badly"
 assert spreads.mean(axis=0).argmin() > means.mean(axis=0).argmax() + 3, (
     "the spread is lowest far beyond the peak"
@@ -275,10 +293,13 @@ table = pd.DataFrame(errors, [f"α = {alpha}" for alpha in strengths], shares)
 table.add_prefix("ρ = ").round(3)
 # --8<-- [end:two_knobs]
 
+# --8<-- [start:measure_two_knobs]
+corner_mse = -search.best_score_
+# --8<-- [end:measure_two_knobs]
+
 # --8<-- [start:check_two_knobs]
 assert search.best_index_ == 4, "the winner is in the top right corner"
 assert np.ptp(errors.mean(axis=1)) > 3 * np.ptp(errors.mean(axis=0)), "α matters most"
-corner_mse = -search.best_score_
 # --8<-- [end:check_two_knobs]
 
 # --8<-- [start:widen]
@@ -311,8 +332,11 @@ overshoot["Validation R²"] = validation[steps].mean(axis=1)
 overshoot.round(3)
 # --8<-- [end:exercise_overshoot]
 
-# --8<-- [start:check_overshoot]
+# --8<-- [start:measure_overshoot]
 first_loss, second_loss = -np.diff(overshoot["Validation R²"])
+# --8<-- [end:measure_overshoot]
+
+# --8<-- [start:check_overshoot]
 assert 0 < 3 * first_loss < second_loss, "the second factor of ten costs far more"
 assert (np.diff(overshoot["Training R²"]) < 0).all(), "the training score falls too"
 # --8<-- [end:check_overshoot]
@@ -347,7 +371,10 @@ for alpha in [400, 1]:
 freer.round(3)
 # --8<-- [end:exercise_low_scores]
 
-# --8<-- [start:check_low_scores]
+# --8<-- [start:measure_low_scores]
 noisy_gain, clean_gain = freer["α = 1"] - freer["α = 400"]
+# --8<-- [end:measure_low_scores]
+
+# --8<-- [start:check_low_scores]
 assert noisy_gain < 0.01 and clean_gain > 0.03, "the high scorer is the underfitted one"
 # --8<-- [end:check_low_scores]

@@ -31,10 +31,13 @@ for name, model in {"No penalty": free, "L2 penalty": braked}.items():
 mistakes.round(1)
 # --8<-- [end:mistakes]
 
-# --8<-- [start:check_mistakes]
+# --8<-- [start:measure_mistakes]
 n_held = len(held)
 free_training, free_wrong, free_sure = mistakes["No penalty"]
 _, braked_wrong, braked_sure = mistakes["L2 penalty"]
+# --8<-- [end:measure_mistakes]
+
+# --8<-- [start:check_mistakes]
 assert free_training < 0.5, "with no penalty the training rows are separated"
 assert max(free_wrong, braked_wrong) < 0.1 * n_held, "both are usually right"
 assert free_sure > max(5 * braked_sure, free_wrong / 3), "often sure and wrong"
@@ -92,10 +95,13 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:curve_figure]
 
-# --8<-- [start:check_curve]
+# --8<-- [start:measure_curve]
 best = losses.argmin()
 best_C, best_wrong, last_wrong = Cs[best], wrong[best], wrong[-1]
 loss_factor = losses[-1] / losses[best]
+# --8<-- [end:measure_curve]
+
+# --8<-- [start:check_curve]
 assert 0 < best < len(Cs) - 1, "the best C is inside the grid"
 assert loss_factor > 2 * last_wrong / best_wrong, "log loss sees overfitting far better"
 assert losses[-1] > 1.1 * losses[-2], "and is still climbing"
@@ -119,7 +125,10 @@ samples = [draw(200, truth) for _ in range(20)]
 # --8<-- [end:simulate]
 
 # --8<-- [start:calibration]
+import matplotlib.pyplot as plt
 from sklearn.calibration import calibration_curve
+
+from snippets.figures import INK, LEAST_SQUARES, RIDGE
 
 fig, ax = plt.subplots(figsize=(6, 4))
 ax.plot([0, 1], [0, 1], ":", color=INK, linewidth=1)
@@ -137,9 +146,12 @@ ax.set(xlabel="Predicted probability", ylabel="Share that turned out positive")
 plt.show()
 # --8<-- [end:calibration]
 
-# --8<-- [start:check_calibration]
+# --8<-- [start:measure_calibration]
 bold_said, bold_seen = (part[-1] for part in curves[100])
 timid_said, timid_seen = (part[-1] for part in curves[0.005])
+# --8<-- [end:measure_calibration]
+
+# --8<-- [start:check_calibration]
 assert bold_said > bold_seen + 0.08, "too little brake is overconfident"
 assert timid_said < timid_seen - 0.1, "too much brake is timid"
 assert abs(np.subtract(*curves[0.07])).max() < 0.06, "in between it is calibrated"
@@ -181,9 +193,12 @@ scores["Validation log loss"] = -results["mean_test_neg_log_loss"]
 scores.replace("1e-05", "0.00001").round(3)
 # --8<-- [end:caravan_table]
 
-# --8<-- [start:check_caravan]
+# --8<-- [start:measure_caravan]
 always_no = 1 - known_bought.mean()
 flagged, n_prospects = np.sum(chance > 0.5), len(chance)
+# --8<-- [end:measure_caravan]
+
+# --8<-- [start:check_caravan]
 assert scores["Validation accuracy"].max() < always_no + 0.001, (
     "no C is more accurate than always saying no"
 )
@@ -207,11 +222,14 @@ ax.set_xlim(0, 0.6)
 plt.show()
 # --8<-- [end:threshold]
 
-# --8<-- [start:check_threshold]
+# --8<-- [start:measure_threshold]
 profit_default, profit_costs, loss_all = profit[0.5], profit[0.1], -gain.sum()
+mailed_said, mailed_seen = chance[chance > 0.1].mean(), will_buy[chance > 0.1].mean()
+# --8<-- [end:measure_threshold]
+
+# --8<-- [start:check_threshold]
 assert profit_costs > 0.7 * profit.max(), "the costs give nearly the best threshold"
 assert profit_costs > 5 * abs(profit_default), "the default earns next to nothing"
-mailed_said, mailed_seen = chance[chance > 0.1].mean(), will_buy[chance > 0.1].mean()
 assert abs(mailed_said - mailed_seen) < 0.04, "the probabilities are roughly calibrated"
 assert loss_all > 0, "writing to everyone loses money"
 # --8<-- [end:check_threshold]
@@ -254,9 +272,12 @@ balance = runs.groupby("Training", sort=False).mean()
 balance.round(3).astype({"Frauds expected": int})
 # --8<-- [end:rebalance]
 
-# --8<-- [start:check_rebalance]
+# --8<-- [start:measure_rebalance]
 frauds, auc, expected = y_new.sum(), balance["AUC"], balance["Frauds expected"]
 smote_factor = expected["SMOTE"] / frauds
+# --8<-- [end:measure_rebalance]
+
+# --8<-- [start:check_rebalance]
 assert auc.iloc[1:].max() < auc.iloc[0] + 0.003, "rebalancing ranks no better"
 assert 0.6 < expected.iloc[0] / frauds < 1.6, "the plain model expects about enough"
 assert expected.iloc[1:].min() > 50 * frauds, "rebalancing ruins the probabilities"
@@ -293,8 +314,11 @@ for name, model in models.items():
 wide.round(2)
 # --8<-- [end:khan_scores]
 
-# --8<-- [start:check_khan]
+# --8<-- [start:measure_khan]
 few_genes = wide.loc["L1, C = 1", "Genes used"]
+# --8<-- [end:measure_khan]
+
+# --8<-- [start:check_khan]
 assert wide.loc["L2, C = 1", "Genes used"] == X.shape[1], "L2 keeps every gene"
 assert few_genes < 100 and wide.loc["L1, C = 1", "Mistakes"] <= 2, "a few dozen suffice"
 assert wide.loc["L2, C = 1", "Mistakes"] <= 3, "L2 is almost always right too"
@@ -343,9 +367,12 @@ kept = np.mean([np.count_nonzero(fit[-1].coef_) for fit in outer["estimator"]])
 short_loss = -outer["test_score"].mean()
 # --8<-- [end:exercise_short_list]
 
+# --8<-- [start:measure_short_list]
+best_loss, last_loss = losses[best], losses[-1]
+# --8<-- [end:measure_short_list]
+
 # --8<-- [start:check_short_list]
 assert kept <= 20, "L1 drops many measurements"
-best_loss, last_loss = losses[best], losses[-1]
 assert best_loss < short_loss < last_loss / 2, "L1 is behind L2, far ahead of no brake"
 # --8<-- [end:check_short_list]
 

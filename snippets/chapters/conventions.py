@@ -108,11 +108,14 @@ assert np.allclose(both.fit(X, y).coef_, minimum(rss, l1, l2), atol=1e-3), (
 )
 # --8<-- [end:check_textbook]
 
+# --8<-- [start:measure_changes]
+ridge, lasso = Ridge(100), Lasso(2, **exact)
+ridge_w, lasso_w = ridge.fit(X, y).coef_, lasso.fit(X, y).coef_
+# --8<-- [end:measure_changes]
+
 # --8<-- [start:check_changes]
 from sklearn.base import BaseEstimator
 
-ridge, lasso = Ridge(100), Lasso(2, **exact)
-ridge_w, lasso_w = ridge.fit(X, y).coef_, lasso.fit(X, y).coef_
 logistic_w = pairs["LogisticRegression"][0].coef_
 
 
@@ -204,6 +207,10 @@ fits = {  # the first two were recorded from statsmodels 0.15.0, with L1_wt=0.5
 pd.DataFrame(fits, index=["Intercept", *raw.columns]).round(4)
 # --8<-- [end:statsmodels]
 
+# --8<-- [start:measure_statsmodels]
+centred, s6_coefficient = y - y.mean(), lasso_w[3]
+# --8<-- [end:measure_statsmodels]
+
 # --8<-- [start:check_statsmodels]
 from snippets.solvers import objective, optimality_violation
 
@@ -220,8 +227,6 @@ assert np.allclose(logistic.coef_, their_logit, 0, 1e-5), "Logit's alpha is 1 / 
 their_glm = [0.674554, 0.340937, 0.717486, 0]
 logistic.set_params(l1_ratio=0.5).fit(X, high)
 assert np.allclose(logistic.coef_, their_glm, 0, 1e-5), "GLM's alpha is 1 / (nC)"
-
-centred, s6_coefficient = y - y.mean(), lasso_w[3]
 assert s6_coefficient > 1 and optimality_violation(X, centred, their_lasso, 2) > 0.5, (
     "statsmodels stops short of the lasso's optimum"
 )

@@ -26,7 +26,7 @@ for name, (features, *_) in loaded.items():
 pd.DataFrame(sizes).T
 # --8<-- [end:sizes]
 
-# --8<-- [start:check_facts]
+# --8<-- [start:measure_facts]
 n_mixes, n_repeated = mixes.nunique(), X.assign(strength=y).duplicated().sum()
 buyers, great, bad = (
     loaded[name][1].mean()
@@ -36,6 +36,9 @@ spectra = loaded["load_meats"][0]
 lowest_correlation = spectra.corr().min(axis=None)
 n_duplicates = len(pd.read_csv(datasets.table_path("meats"))) - len(spectra)
 n_unpaid = pd.read_csv(datasets.table_path("hitters"))["Salary"].isna().sum()
+# --8<-- [end:measure_facts]
+
+# --8<-- [start:check_facts]
 assert len(loaded) == 10, "there are ten loaders"
 assert n_mixes < len(X) / 2, "many mixes are tested more than once"
 assert lowest_correlation > 0.9, "every pair of channels is strongly correlated"

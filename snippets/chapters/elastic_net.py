@@ -52,8 +52,11 @@ plot_twins(lasso_w, LASSO)
 plt.show()
 # --8<-- [end:plot_fresh_samples]
 
-# --8<-- [start:check_fresh_samples]
+# --8<-- [start:measure_fresh_samples]
 lasso_sd, sum_sd = lasso_w[:, 0].std(), lasso_w.sum(axis=1).std()
+# --8<-- [end:measure_fresh_samples]
+
+# --8<-- [start:check_fresh_samples]
 assert min(only_a, only_b, both) > 30, "all three outcomes are common"
 assert abs(lasso_w.sum(axis=1).mean() - 2.5) < 0.05, "the sum is 3 less alpha"
 assert lasso_sd > 10 * sum_sd, "the sum is far steadier than its parts"
@@ -78,8 +81,11 @@ plot_twins(net_w, ELASTIC_NET)
 plt.show()
 # --8<-- [end:plot_cure]
 
-# --8<-- [start:check_cure]
+# --8<-- [start:measure_cure]
 net_sd, net_mean = net_w[:, 0].std(), net_w.mean()
+# --8<-- [end:measure_cure]
+
+# --8<-- [start:check_cure]
 assert net_w.min() > 1, "the elastic net always keeps both twins"
 assert net_sd < lasso_sd / 20, "its coefficients are far steadier"
 # --8<-- [end:check_cure]
@@ -161,10 +167,13 @@ summary["Spread of a coefficient"] = by_ratio["w"].std()
 summary.round(2)
 # --8<-- [end:ratio_table]
 
-# --8<-- [start:check_ratios]
+# --8<-- [start:measure_ratios]
 error, useful, useless, spread = (summary[column] for column in summary)
 error_range = error.max() / error.min() - 1
 lasso_useful, net_useful = useful[1], useful[0.3]
+# --8<-- [end:measure_ratios]
+
+# --8<-- [start:check_ratios]
 assert error_range < 0.05, "the L1 share matters little for prediction here"
 assert net_useful > 9 and lasso_useful < 7, "a share of 0.3 keeps groups nearly whole"
 assert useless[0.1] > 1.5 * useless[1], "a low share lets in more useless features"
@@ -308,8 +317,11 @@ for alpha in [0.01, 0.1]:
 pd.Series(wrong_sign, name="Samples with the wrong sign").map("{:.0%}".format)
 # --8<-- [end:exercise_signs]
 
-# --8<-- [start:check_signs]
+# --8<-- [start:measure_signs]
 weak_half, weak_low, *strong = wrong_sign.values()
+# --8<-- [end:measure_signs]
+
+# --8<-- [start:check_signs]
 assert min(weak_half, weak_low) > 0.1, "a lower share does not cure the flips"
 assert max(strong) < 0.02, "a larger alpha does"
 # --8<-- [end:check_signs]

@@ -35,10 +35,13 @@ ax.set(ylabel="Sample", ylim=(20.8, 0.2), yticks=[1, 5, 10, 15, 20])
 plt.show()
 # --8<-- [end:planted_figure]
 
-# --8<-- [start:check_planted]
+# --8<-- [start:measure_planted]
 false_counts = np.count_nonzero(coefs[:, 5:], axis=1)
 n_false, fewest, most = false_counts.mean(), false_counts.min(), false_counts.max()
 mean_real = coefs[:, :5].mean()
+# --8<-- [end:measure_planted]
+
+# --8<-- [start:check_planted]
 assert coefs[:, :5].all(), "the lasso always finds all five real features"
 assert n_false > 5, "it keeps more useless features than real ones"
 assert (coefs[:, 5:] != 0).mean(axis=0).max() <= 0.5, "the useless ones keep changing"
@@ -93,8 +96,11 @@ strong = contest(truth)
 strong.round(2)
 # --8<-- [end:contest]
 
-# --8<-- [start:check_contest]
+# --8<-- [start:measure_contest]
 false_lasso, false_relaxed, false_adaptive = strong["False selections"]
+# --8<-- [end:measure_contest]
+
+# --8<-- [start:check_contest]
 error_lasso, error_relaxed, error_adaptive = strong["Excess error"]
 assert strong["Real features found"].min() > 4.8, "all find the real features"
 assert false_lasso > 10, "the lasso keeps over twice as many false features as real"
@@ -137,8 +143,11 @@ ax.set(xlim=(0.2, 25.8), xticks=[1, 5, 10, 15, 20, 25])
 plt.show()
 # --8<-- [end:stability_figure]
 
-# --8<-- [start:check_first_sample]
+# --8<-- [start:measure_first_sample]
 n_passing = len(stable)
+# --8<-- [end:measure_first_sample]
+
+# --8<-- [start:check_first_sample]
 assert set(top.index[:5]) == set(range(5)), "the five real features lead"
 assert max(stable) < 5, "no useless feature passes"
 # --8<-- [end:check_first_sample]
@@ -158,9 +167,12 @@ counts = pd.DataFrame({name: stable_counts(w) for name, w in truths.items()})
 counts.T.round(2)
 # --8<-- [end:stability_draws]
 
-# --8<-- [start:check_stability]
+# --8<-- [start:measure_stability]
 bound = stability.false_selection_bound()
 faint_found = counts.iloc[0, 1]
+# --8<-- [end:measure_stability]
+
+# --8<-- [start:check_stability]
 assert counts.loc["False selections"].max() < bound / 2, "well within the bound"
 assert counts.iloc[0, 0] > 4.5, "strong effects are found"
 assert faint_found < 3, "nearly all faint effects are missed"
@@ -173,9 +185,12 @@ resampled = resampling_frames()
 resampling_chart(resampled)
 # --8<-- [end:explore_halves]
 
-# --8<-- [start:check_explore_halves]
+# --8<-- [start:measure_explore_halves]
 by_lasso, by_net = resampled.coefs
 member_swing, block_swing = by_lasso.std(axis=0).max(), by_lasso.sum(axis=1).std()
+# --8<-- [end:measure_explore_halves]
+
+# --8<-- [start:check_explore_halves]
 assert member_swing > 2 * block_swing, "the members swing far more than their sum"
 assert by_lasso.any(axis=1).all() and not by_lasso.all(), "only the block always stays"
 assert by_net.all(), "the elastic net keeps all four"
@@ -198,9 +213,12 @@ labels = ["Top sensor", "Second", "Third", "Fourth", "Any of the four"]
 pd.Series(np.mean(shares, axis=0), labels, name="Share of halves").round(2)
 # --8<-- [end:blocks]
 
-# --8<-- [start:check_blocks]
+# --8<-- [start:measure_blocks]
 sensor_share, *_, block_share = np.mean(shares, axis=0)
 sensor_misses, *_, block_misses = (np.array(shares) < 0.75).sum(axis=0)
+# --8<-- [end:measure_blocks]
+
+# --8<-- [start:check_blocks]
 assert block_share > sensor_share + 0.15, "the block gets far more than any sensor"
 assert block_misses <= 2 < sensor_misses, "reading by feature misses the effect more"
 # --8<-- [end:check_blocks]
@@ -260,8 +278,11 @@ axes[1].set(xticks=[0, 0.5, 1])
 plt.show()
 # --8<-- [end:p_values_figure]
 
-# --8<-- [start:check_p_values]
+# --8<-- [start:measure_p_values]
 naive_rate, split_rate = (np.mean(np.array(p) < 0.05) for p in (same_rows, fresh_rows))
+# --8<-- [end:measure_p_values]
+
+# --8<-- [start:check_p_values]
 assert naive_rate > 0.5, "most selected noise features look significant"
 assert 0.03 < split_rate < 0.07, "fresh rows restore the 5% rate"
 # --8<-- [end:check_p_values]
@@ -297,8 +318,11 @@ coupon = pd.DataFrame(rows).groupby("Model", sort=False).mean()
 coupon.round(2)
 # --8<-- [end:promotion]
 
-# --8<-- [start:check_coupon]
+# --8<-- [start:measure_coupon]
 coupon_dropped = coupon.loc["Lasso", "Coupon dropped"]
+# --8<-- [end:measure_coupon]
+
+# --8<-- [start:check_coupon]
 promotion = coupon["Promotion MSE"]
 assert coupon_dropped > 0.3, "the lasso often drops the coupon"
 assert np.ptp(coupon["Ordinary MSE"]) < 0.25, "ordinary weeks hardly show it"
@@ -357,9 +381,12 @@ for name, (model, columns) in scorecards.items():
 pd.DataFrame(report.values(), list(report), ["Features", "Test AUC"]).round(3)
 # --8<-- [end:credit_scores]
 
-# --8<-- [start:check_credit]
+# --8<-- [start:measure_credit]
 n_all, n_l1, n_stable, n_rate = (size for size, _ in report.values())
 auc_all, auc_l1, auc_stable, auc_rate = (auc for _, auc in report.values())
+# --8<-- [end:measure_credit]
+
+# --8<-- [start:check_credit]
 assert (n_all, n_rate) == (n_derived, 1), "the L2 penalty keeps every feature"
 assert "int_rate" in leaders["members"].iloc[0], "the interest rate leads"
 assert n_l1 < 30 and n_stable <= 5, "both lists are short"
@@ -394,9 +421,12 @@ for name, model in two_step.items():
 pd.DataFrame({name: grade(w, truth) for name, w in tuned.items()}).T.round(2)
 # --8<-- [end:exercise_tune]
 
-# --8<-- [start:check_tune]
+# --8<-- [start:measure_tune]
 false_by_method = [np.count_nonzero(w[truth == 0]) for w in tuned.values()]
 tuned_lasso, tuned_relaxed, tuned_adaptive = false_by_method
+# --8<-- [end:measure_tune]
+
+# --8<-- [start:check_tune]
 assert tuned_relaxed <= tuned_lasso, "the refit makes no more false selections"
 # --8<-- [end:check_tune]
 
@@ -414,8 +444,11 @@ alarms = {"Halving rows": np.mean(by_row), "Halving machines": np.mean(by_machin
 pd.Series(alarms, name="Useless sensors called stable")
 # --8<-- [end:exercise_machines]
 
-# --8<-- [start:check_machines]
+# --8<-- [start:measure_machines]
 useless_by_row = np.mean(by_row)
+# --8<-- [end:measure_machines]
+
+# --8<-- [start:check_machines]
 assert useless_by_row > 3, "halving rows breaks the bound of 1 by a wide margin"
 assert np.mean(by_machine) < 1, "halving machines respects the bound"
 # --8<-- [end:check_machines]

@@ -74,8 +74,11 @@ answers = {
 pd.DataFrame(answers, index=["w₁", "w₂"]).T.round(4)
 # --8<-- [end:two_forms]
 
-# --8<-- [start:check_two_forms]
+# --8<-- [start:measure_two_forms]
 ridge_length = np.linalg.norm(answers["Ridge"])
+# --8<-- [end:measure_two_forms]
+
+# --8<-- [start:check_two_forms]
 assert np.allclose(diamond.w, answers["Lasso"]), "the diamond gives the lasso"
 assert np.allclose(circle.w, answers["Ridge"]), "the circle gives ridge"
 assert diamond.w[0] == 0 and circle.w.min() > 5, "only the diamond gives a zero"
@@ -102,8 +105,11 @@ shares = pd.Series(corner_share, name="Contacts at a corner").map("{:.0%}".forma
 shares.rename_axis("Least squares costs")
 # --8<-- [end:corner_share]
 
-# --8<-- [start:check_corner_share]
+# --8<-- [start:measure_corner_share]
 loose_share, middle_share, tight_share = corner_share.values()
+# --8<-- [end:measure_corner_share]
+
+# --8<-- [start:check_corner_share]
 assert loose_share < 0.2 < middle_share < 0.5, "a loose budget seldom gives a corner"
 assert tight_share > 0.7, "a tight budget usually gives a corner"
 # --8<-- [end:check_corner_share]
@@ -118,8 +124,11 @@ geometry.valley_paths(cholesterol, y, ["w₁ (total cholesterol)", "w₂ (LDL)"]
 plt.show()
 # --8<-- [end:valley]
 
-# --8<-- [start:check_valley]
+# --8<-- [start:measure_valley]
 total_r, ldl_r = features[["s1", "s2"]].corrwith(target)
+# --8<-- [end:measure_valley]
+
+# --8<-- [start:check_valley]
 assert correlation > 0.85, "the two measurements are strongly correlated"
 assert total_r > ldl_r > 0, "total cholesterol is the more correlated with the target"
 assert Lasso(3).fit(cholesterol, y).coef_[1] == 0, "the lasso runs along the w₁ axis"

@@ -12,7 +12,7 @@ X, X_test, y, y_test = train_test_split(
 X[["Neighborhood", "Lot_Config", "Lot_Frontage", "Lot_Area", "Year_Built"]].head()
 # --8<-- [end:data]
 
-# --8<-- [start:check_data]
+# --8<-- [start:measure_data]
 (n_train, n_fields), n_test = X.shape, len(X_test)
 words = X.select_dtypes(exclude="number")
 level_counts = [count for name in words for count in words[name].value_counts()]
@@ -23,6 +23,9 @@ gap_share = no_frontage.mean()
 gaps_by_lot = no_frontage.groupby(X["Lot_Config"]).mean()
 dead_end_gaps, inside_gaps = gaps_by_lot[["CulDSac", "Inside"]]
 lot_ratio = X["Lot_Area"].max() / X["Lot_Area"].median()
+# --8<-- [end:measure_data]
+
+# --8<-- [start:check_data]
 assert X.isna().any().sum() == 1, "only the frontage has gaps"
 assert dead_end_gaps > 2 * inside_gaps, "the gaps are not spread at random"
 # --8<-- [end:check_data]
@@ -66,6 +69,7 @@ prepare = ColumnTransformer(
 # --8<-- [end:prepare]
 
 # --8<-- [start:first_models]
+import numpy as np
 import pandas as pd
 from sklearn.linear_model import ElasticNet, Lasso, LinearRegression, Ridge
 
@@ -88,11 +92,14 @@ for name, model in first.items():
 trial.round(3)
 # --8<-- [end:first_models]
 
-# --8<-- [start:check_first_models]
+# --8<-- [start:measure_first_models]
 n_columns = Z_fit.shape[1]
 free_train_r2 = trial["Training R²"].iloc[0]
 free_r2, first_r2, _, borrowed_r2 = trial["Validation R²"]
 alpha_max = abs(Z_fit.T @ (y_fit - y_fit.mean())).max() / len(y_fit)
+# --8<-- [end:measure_first_models]
+
+# --8<-- [start:check_first_models]
 assert free_train_r2 > free_r2 + 0.04, "least squares overfits"
 assert trial["Training R²"].iloc[1] > first_r2 + 0.03, "so does ridge at α = 1"
 assert alpha_max < 0.5 and not first["Lasso, α = 0.5"].coef_.any(), "the lasso is empty"
@@ -119,18 +126,24 @@ axes[0].set(ylabel="Coefficient of the level")
 plt.show()
 # --8<-- [end:rare_levels]
 
-# --8<-- [start:check_rare_levels]
+# --8<-- [start:measure_rare_levels]
 rare, common = houses_in_level < 10, houses_in_level >= 100
 free_rare, free_common = abs(free_w[rare]).mean(), abs(free_w[common]).mean()
 braked_rare = abs(braked_w[rare]).mean()
+# --8<-- [end:measure_rare_levels]
+
+# --8<-- [start:check_rare_levels]
 assert free_rare > 1.3 * free_common, "least squares is boldest about rare levels"
 assert braked_rare < free_rare / 3, "ridge pulls them in"
 # --8<-- [end:check_rare_levels]
 
-# --8<-- [start:check_giant]
+# --8<-- [start:measure_giant]
 first_squares = (first["Least squares"].predict(Z_check) - y_check) ** 2
 giant_share = first_squares.max() / first_squares.sum()
 giant_size = X.loc[first_squares.idxmax(), "Gr_Liv_Area"] / X["Gr_Liv_Area"].median()
+# --8<-- [end:measure_giant]
+
+# --8<-- [start:check_giant]
 assert giant_share > 0.2 and giant_size > 3, "one huge house makes much of the error"
 # --8<-- [end:check_giant]
 
@@ -150,9 +163,12 @@ ridge_as_is = PathSearchCV(make_pipeline(prepare, Ridge()), alphas=30, cv=3).fit
 ridge = PathSearchCV(make_pipeline(prepare_logs, Ridge()), alphas=30, cv=3).fit(X, y)
 # --8<-- [end:skew]
 
-# --8<-- [start:check_skew]
+# --8<-- [start:measure_skew]
 n_skewed = len(skewed)
 as_is_mse, logs_mse = -ridge_as_is.best_score_, -ridge.best_score_
+# --8<-- [end:measure_skew]
+
+# --8<-- [start:check_skew]
 assert logs_mse < 0.94 * as_is_mse, "the logarithms lower the validation error"
 # --8<-- [end:check_skew]
 
@@ -172,9 +188,12 @@ for name, search in searches.items():
 tuned.round(4)
 # --8<-- [end:tune]
 
-# --8<-- [start:check_tune]
+# --8<-- [start:measure_tune]
 lasso_kept = tuned.loc["Lasso", "Columns kept"]
 too_strong = round(0.5 / lasso.alpha_, -2)
+# --8<-- [end:measure_tune]
+
+# --8<-- [start:check_tune]
 assert not any(search.at_edge_ for search in searches.values()), "no winner on an edge"
 assert np.ptp(tuned["Validation MSE"]) < 0.5 * tuned["Standard error"].min(), "a tie"
 assert 2 * np.ptp(tuned["Validation MSE"]) < as_is_mse - logs_mse, "logs matter more"
@@ -201,9 +220,12 @@ ax.set(xlabel="Spread of its contribution to log price")
 plt.show()
 # --8<-- [end:fields_figure]
 
-# --8<-- [start:check_fields]
+# --8<-- [start:measure_fields]
 n_dropped, dropped_names = len(dropped), ", ".join(sorted(dropped))
 removed_share = np.mean(pipeline[-1].coef_ == 0)
+# --8<-- [end:measure_fields]
+
+# --8<-- [start:check_fields]
 assert set(influence.index) == set(X.columns), "every column is traced to its field"
 assert influence.index[-1] == "Gr_Liv_Area", "living area matters most"
 assert {"Neighborhood", "Year_Built", "Overall_Cond"} <= set(influence.index[-6:]), (
@@ -250,12 +272,15 @@ ax.legend(markerscale=1.6)
 plt.show()
 # --8<-- [end:test_figure]
 
-# --8<-- [start:check_test]
+# --8<-- [start:measure_test]
 _, test_r2, median_percent, median_dollars = final.loc["Lasso"]
 free_test_r2 = final.loc["Least squares", "Test R²"]
 squares = errors["Lasso"] ** 2
 worst_share = squares.nlargest(10).sum() / squares.sum()
 normal_rmse, other_rmse = squares[normal].mean() ** 0.5, squares[~normal].mean() ** 0.5
+# --8<-- [end:measure_test]
+
+# --8<-- [start:check_test]
 assert np.ptp(final["Test R²"].iloc[1:]) < 0.01, "the penalties still tie"
 assert 0 < test_r2 - free_test_r2 < 0.03, "and gain a little over least squares"
 assert np.ptp(final["Median miss (%)"]) < 1, "the typical house is priced alike by all"
@@ -286,8 +311,11 @@ fewer = fewer.groupby(["Sales", "Model"])["RMSE"].mean().unstack()
 fewer.rename_axis(columns=None).round(3)
 # --8<-- [end:fewer]
 
-# --8<-- [start:check_fewer]
+# --8<-- [start:measure_fewer]
 (free_200, ridge_200), _, (free_800, ridge_800) = fewer.to_numpy()
+# --8<-- [end:measure_fewer]
+
+# --8<-- [start:check_fewer]
 assert clone(prepare_logs).fit_transform(X[:200]).shape[1] > 200, "a wide table"
 assert free_200 > 1.5 * ridge_200, "with few sales the penalty is decisive"
 assert 1 < free_800 / ridge_800 < free_200 / ridge_200, "its lead shrinks with more"
@@ -301,8 +329,11 @@ labelled = grid.rename(index="α = {:g}".format, columns="ρ = {:g}".format)
 labelled.rename_axis(index=None, columns=None).round(4)
 # --8<-- [end:exercise_grid]
 
-# --8<-- [start:check_grid]
+# --8<-- [start:measure_grid]
 familiar_mse, net_mse = -familiar.best_score_, -net.best_score_
+# --8<-- [end:measure_grid]
+
+# --8<-- [start:check_grid]
 assert (familiar.alpha_, familiar.l1_ratio_) == (0.01, 0.1), "the winner is a corner"
 assert familiar_mse > net_mse, "and the anchored grid does better"
 assert np.ptp(grid.loc[10]) < 1e-9, "the last row is one empty model three times"
@@ -316,8 +347,11 @@ quotes = pd.Series(np.exp(lasso.predict(moved)), districts, name="Predicted pric
 quotes.map("{:,.0f}".format)
 # --8<-- [end:exercise_unseen]
 
-# --8<-- [start:check_unseen]
+# --8<-- [start:measure_unseen]
 premium = pipeline[-1].coef_[names.get_loc("Neighborhood=Crawford")]
+# --8<-- [end:measure_unseen]
+
+# --8<-- [start:check_unseen]
 assert premium > 0, "Crawford carries a premium"
 assert np.isclose(np.log(quotes.iloc[0] / quotes.iloc[2]), premium), "which is lost"
 # --8<-- [end:check_unseen]
@@ -325,7 +359,8 @@ assert np.isclose(np.log(quotes.iloc[0] / quotes.iloc[2]), premium), "which is l
 # --8<-- [start:exercise_scaled]
 scaler = StandardScaler().fit(Z_fit)
 W_fit, W_check = scaler.transform(Z_fit), scaler.transform(Z_check)
-rarest = is_level.start + houses_in_level.argmin()
+levels = prepare.output_indices_["text"]
+rarest = levels.start + Z_fit[:, levels].sum(axis=0).argmin()
 rarest_value = W_fit[:, rarest].max()
 
 coding = pd.DataFrame()

@@ -20,11 +20,14 @@ search = GridSearchCV(model, {"lasso__alpha": [1, 2, 5, 10, 20, 50]})
 score = search.fit(X_train, y_train).score(X_test, y_test)
 # --8<-- [end:recipe]
 
-# --8<-- [start:check_recipe]
+# --8<-- [start:measure_recipe]
 from sklearn.linear_model import LinearRegression
 
 free_score = LinearRegression().fit(X_train, y_train).score(X_test, y_test)
 kept = int((search.best_estimator_[-1].coef_ != 0).sum())
+# --8<-- [end:measure_recipe]
+
+# --8<-- [start:check_recipe]
 assert score > free_score + 0.3, "the penalty explains far more of the new rows"
 assert 10 < kept < 100, "the lasso drops most features, but keeps more than the ten"
 assert 0 < search.best_index_ < 5, "the chosen alpha is inside the grid"

@@ -56,9 +56,12 @@ counts = pd.DataFrame(
 counts.round(1)
 # --8<-- [end:counts]
 
-# --8<-- [start:check_counts]
+# --8<-- [start:measure_counts]
 useful, useless = counts["Useful kept, of 3"], counts["Useless kept, of 10"]
 lasso_useless = useless["Lasso"]
+# --8<-- [end:measure_counts]
+
+# --8<-- [start:check_counts]
 assert ridge_w.all() and (lasso_w[3:] == 0).sum() > 5, "the figure shows exact zeros"
 assert useless["Ridge"] == 10 and useless["Ridge, cut at 0.001"] > 9, "ridge keeps all"
 assert useless["Ridge, cut at 0.1"] < 1.5 < 2.9 < useful["Ridge, cut at 0.1"], (
@@ -124,11 +127,14 @@ label_curves(ax, side="left")
 plt.show()
 # --8<-- [end:path]
 
-# --8<-- [start:check_path]
+# --8<-- [start:measure_path]
 at_10, at_1, at_small = (
     np.count_nonzero(Lasso(alpha, max_iter=10_000).fit(Z, progress).coef_)
     for alpha in (10, 1, 0.01)
 )
+# --8<-- [end:measure_path]
+
+# --8<-- [start:check_path]
 assert not Lasso(1.001 * alpha_max).fit(Z, progress).coef_.any(), (
     "empty above alpha_max"
 )
@@ -154,8 +160,11 @@ lasso = Lasso(alpha=0.001).fit(X, y)
 pd.Series(lasso.coef_, index=names, name="Coefficient").round(3)
 # --8<-- [end:square_root]
 
-# --8<-- [start:check_square_root]
+# --8<-- [start:measure_square_root]
 lasso_error = np.mean((y - lasso.predict(X)) ** 2)
+# --8<-- [end:measure_square_root]
+
+# --8<-- [start:check_square_root]
 assert list(powers[lasso.coef_ != 0]) == [1, 3, 10], "x, x³ and x¹⁰ survive"
 assert np.isclose(lasso_error, 0.0040029, rtol=0.005), "the reference fit is reproduced"
 # --8<-- [end:check_square_root]
@@ -168,8 +177,11 @@ choices = pd.Series([", ".join(names[w != 0]) for w in many_w], name="Powers kep
 choices.value_counts().head(5).rename("Samples, of 200")
 # --8<-- [end:reselect]
 
-# --8<-- [start:check_reselect]
+# --8<-- [start:measure_reselect]
 n_sets, same_set = choices.nunique(), (choices == "x, x³, x¹⁰").mean()
+# --8<-- [end:measure_reselect]
+
+# --8<-- [start:check_reselect]
 assert n_sets > 8 and same_set < 0.35, "the selection changes from sample to sample"
 assert choices.mode()[0] != "x, x³, x¹⁰", "ours is not the most common set"
 # --8<-- [end:check_reselect]
@@ -249,10 +261,13 @@ for alpha in (0.001, 0.0003, 0.0001):
 pd.DataFrame(plans).T.round(5)
 # --8<-- [end:refit_scores]
 
-# --8<-- [start:check_refit_scores]
+# --8<-- [start:measure_refit_scores]
 hard, _, light = pd.DataFrame(plans).T.to_numpy()
 light_columns = selected.sum(axis=1).mean()
 stage_gain = 1 - light[1:].min() / light[0]
+# --8<-- [end:measure_refit_scores]
+
+# --8<-- [start:check_refit_scores]
 assert hard[1:].min() > 0.93 * hard[0], "at our alpha, no second stage helps much"
 assert hard.min() > 1.25 * ridge_error, "and plain ridge is far ahead"
 assert abs(light[0] / ridge_error - 1) < 0.1, "a lighter lasso draws level with ridge"
@@ -299,9 +314,12 @@ trial = pd.DataFrame(scores, rows, [f"Ridge α = {alpha}" for alpha in strengths
 trial.round(3)
 # --8<-- [end:trial]
 
-# --8<-- [start:check_trial]
+# --8<-- [start:measure_trial]
 original_r2, unpruned_r2 = trial.max(axis=1).iloc[:2]
 pruned_r2 = trial.iloc[2:].max(axis=None)
+# --8<-- [end:measure_trial]
+
+# --8<-- [start:check_trial]
 assert max(unpruned_r2, pruned_r2) < original_r2, "the simple rival wins"
 assert original_r2 - pruned_r2 < 0.05, "by a few hundredths"
 # --8<-- [end:check_trial]

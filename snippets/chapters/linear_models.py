@@ -20,10 +20,13 @@ ax.set(xlabel="Feature x", ylabel="Target y")
 plt.show()
 # --8<-- [end:line]
 
-# --8<-- [start:check_line]
+# --8<-- [start:measure_line]
 from sklearn.metrics import mean_squared_error
 
 line_error, line_r2 = mean_squared_error(y, fitted), line.score(X, y)
+# --8<-- [end:measure_line]
+
+# --8<-- [start:check_line]
 residuals = y - fitted
 assert residuals[:3].mean() < 0 and residuals[-3:].mean() < 0, "too high at both ends"
 assert residuals[5:15].mean() > 0.02, "too low in the middle"
@@ -43,8 +46,11 @@ pd.DataFrame(
 ).round(2)
 # --8<-- [end:several_features]
 
-# --8<-- [start:check_recovered]
+# --8<-- [start:measure_recovered]
 first_w = model.coef_[0]
+# --8<-- [end:measure_recovered]
+
+# --8<-- [start:check_recovered]
 assert abs(model.coef_ - true_w).max() < 2.5, "least squares comes close to the truth"
 # --8<-- [end:check_recovered]
 
@@ -62,8 +68,11 @@ ax.set(xlabel="Feature x", ylabel="Target y")
 plt.show()
 # --8<-- [end:cubic]
 
-# --8<-- [start:check_cubic]
+# --8<-- [start:measure_cubic]
 cubic_error = mean_squared_error(y, cubic(x))
+# --8<-- [end:measure_cubic]
+
+# --8<-- [start:check_cubic]
 assert cubic_error < line_error / 2, "the cubic fits much better than the line"
 # --8<-- [end:check_cubic]
 
@@ -122,10 +131,13 @@ pd.DataFrame(
 )
 # --8<-- [end:explosion]
 
+# --8<-- [start:measure_explosion]
+most_columns = count_columns(20, 5)
+# --8<-- [end:measure_explosion]
+
 # --8<-- [start:check_explosion]
 from math import comb
 
-most_columns = count_columns(20, 5)
 assert most_columns == comb(20 + 5, 5) - 1, "the count follows the formula"
 # --8<-- [end:check_explosion]
 
@@ -166,9 +178,12 @@ for degree in (1, 2, 3, 5):
 pd.DataFrame(sweep).T.round(4)
 # --8<-- [end:degrees]
 
-# --8<-- [start:check_degrees]
+# --8<-- [start:measure_degrees]
 on_line, on_wave = pd.DataFrame(sweep).to_numpy()
 wave_line, wave_cubic = on_wave[[0, 2]]
+# --8<-- [end:measure_degrees]
+
+# --8<-- [start:check_degrees]
 assert on_line[0] > on_line[1:].max() - 0.002, "powers do not help on a straight line"
 assert wave_cubic > wave_line + 0.2, "powers help on the wave"
 assert abs(on_wave[-1] - wave_cubic) < 0.03, "degree 5 is much like the cubic"
@@ -206,10 +221,13 @@ for ax, (measure, values) in zip(axes, importance.items()):
 plt.show()
 # --8<-- [end:importance_bars]
 
-# --8<-- [start:check_importance]
+# --8<-- [start:measure_importance]
 s1_size = importance.loc["s1", "Standardized coefficient"]
 s1_loss, bmi_loss = importance.loc[["s1", "bmi"], "R² lost without it"]
 s1_with_s2 = patients["s1"].corr(patients["s2"])
+# --8<-- [end:measure_importance]
+
+# --8<-- [start:check_importance]
 assert list(importance.abs().idxmax()) == ["s5", "s1", "bmi"], "three different winners"
 assert s1_loss < bmi_loss / 5, "s1 is far easier to spare than bmi"
 assert s1_with_s2 > 0.85, "s1 and s2 rise and fall together"

@@ -52,10 +52,13 @@ for name, index in {"Elbow": at_elbow, "Best α": at_best}.items():
 plt.show()
 # --8<-- [end:elbow_figure]
 
-# --8<-- [start:check_elbow]
+# --8<-- [start:measure_elbow]
 alpha_elbow, alpha_best = alphas[[at_elbow, at_best]]
 error_elbow, error_best = true_error(path[[at_elbow, at_best]])
 error_half = true_error(path[elbow(path, many=0.5)])
+# --8<-- [end:measure_elbow]
+
+# --8<-- [start:check_elbow]
 assert error_half < 0.9 * error_elbow, "another reading of the elbow does much better"
 assert alpha_best > 3 * alpha_elbow, "the best α lies far above the elbow"
 assert true_error(path[at_elbow:]).min() > 1.15 * error_best, (
@@ -91,10 +94,13 @@ def two_thresholds(lasso: np.ndarray, baseline: np.ndarray, path: np.ndarray) ->
 at_thresholds = two_thresholds(residuals, baseline, path)
 # --8<-- [end:two_thresholds]
 
-# --8<-- [start:check_two_thresholds]
+# --8<-- [start:measure_two_thresholds]
 alpha_thresholds = alphas[at_thresholds]
 kept_thresholds = np.count_nonzero(path[at_thresholds])
 empty_worst = abs(y).max() / abs(baseline).max()
+# --8<-- [end:measure_two_thresholds]
+
+# --8<-- [start:check_two_thresholds]
 assert at_thresholds == len(alphas) - 1, "the rule returns the bottom of the grid"
 assert empty_worst < 2, "even the empty model passes the worst-case test with ease"
 # --8<-- [end:check_two_thresholds]
@@ -130,9 +136,12 @@ ax.set(xlabel="Strength α", ylabel="Validation error")
 plt.show()
 # --8<-- [end:repair_figure]
 
-# --8<-- [start:check_repair]
+# --8<-- [start:measure_repair]
 alpha_repair = alphas[at_repair]
 kept_repair = np.count_nonzero(path[at_repair])
+# --8<-- [end:measure_repair]
+
+# --8<-- [start:check_repair]
 assert kept_repair < kept_thresholds / 2, "the repair keeps far fewer features"
 # --8<-- [end:check_repair]
 
@@ -209,13 +218,16 @@ ax.set(xlabel="True error")
 plt.show()
 # --8<-- [end:contest_figure]
 
-# --8<-- [start:check_contest]
+# --8<-- [start:measure_contest]
 error, real, noise = (summary[column] for column in summary)
 cv_excess = error["Lowest validation error"] / error["Best possible"] - 1
-empty_error = true_error(np.zeros(50))
 noise_cv, noise_bic = noise[["Lowest validation error", "BIC"]]
 prices = error / error["Lowest validation error"] - 1
 bic_price, se_price = prices[["BIC", "One standard error"]]
+# --8<-- [end:measure_contest]
+
+# --8<-- [start:check_contest]
+empty_error = true_error(np.zeros(50))
 assert min(bic_price, se_price) > 0, "the sparser rules pay in error"
 assert abs(prices["AIC"]) < 0.04, "AIC does about as well as cross-validation"
 assert cv_excess < 0.06, "the lowest validation error is close to the best possible"
@@ -307,10 +319,13 @@ winners.index = ["Tuned for the mean", "Tuned for the worst case"]
 winners.set_axis(["α", "Mean squared error", "Largest error"], axis=1).round(1)
 # --8<-- [end:exercise_worst_case]
 
-# --8<-- [start:check_worst_case]
+# --8<-- [start:measure_worst_case]
 for_mean, for_worst = winners.to_numpy()
 worst_gain = 1 - for_worst[2] / for_mean[2]
 mean_loss = for_worst[1] / for_mean[1] - 1
+# --8<-- [end:measure_worst_case]
+
+# --8<-- [start:check_worst_case]
 assert for_worst[0] > 2 * for_mean[0], "the worst case asks for a stronger penalty"
 assert 0 < worst_gain < 0.1 and mean_loss > 0, "a small gain, paid for in mean error"
 # --8<-- [end:check_worst_case]

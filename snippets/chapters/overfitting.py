@@ -55,11 +55,14 @@ for degree, fit in fits.items():
 pd.DataFrame(errors).T.round(5)
 # --8<-- [end:errors]
 
-# --8<-- [start:check_errors]
+# --8<-- [start:measure_errors]
 training, unseen, from_truth = pd.DataFrame(errors).to_numpy()
 unseen_ratio, truth_excess = unseen[2] / unseen[1], from_truth[2] / from_truth[1] - 1
 wild, tame = (fits[degree].predict([[1.1]])[0] for degree in (10, 3))
 true_beyond = np.sqrt(1.1)
+# --8<-- [end:measure_errors]
+
+# --8<-- [start:check_errors]
 end_share = ((y - left_out)[[0, -1]] ** 2).sum() / ((y - left_out) ** 2).sum()
 assert training.argmin() == 2, "degree 10 has the lowest training error"
 assert unseen_ratio > 5, "degree 10 is far worse on rows left out"
@@ -106,10 +109,13 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:bias_variance]
 
-# --8<-- [start:check_bias_variance]
+# --8<-- [start:measure_bias_variance]
 by_sample = {d: ((c - truth) ** 2).mean(axis=0) for d, c in curves.items()}
-total = np.array([error.mean() for error in by_sample.values()])
 cubic_wins = np.mean(by_sample[3] < by_sample[10])
+# --8<-- [end:measure_bias_variance]
+
+# --8<-- [start:check_bias_variance]
+total = np.array([error.mean() for error in by_sample.values()])
 assert np.allclose(total, bias_squared + variance), "the two parts add up to the error"
 assert {degrees[i] for i in total.argsort()[:2]} == {3, 4}, "3 and 4 are the best"
 assert (np.diff(variance) > 0).all(), "variance grows with the degree"
@@ -124,10 +130,13 @@ powers = ["x", "x²", "x³", "x⁴", "x⁵", "x⁶", "x⁷", "x⁸", "x⁹", "x�
 pd.Series(w, index=powers, name="Coefficient").map("{:+,.0f}".format)
 # --8<-- [end:coefficients]
 
-# --8<-- [start:check_coefficients]
+# --8<-- [start:measure_coefficients]
 largest, net = abs(w).max(), w.sum()
 truncated = LinearRegression().fit(X ** np.arange(1, 11), y)
 default_rank, default_largest = truncated.rank_, abs(truncated.coef_).max()
+# --8<-- [end:measure_coefficients]
+
+# --8<-- [start:check_coefficients]
 assert fits[10][-1].rank_ == 10, "with tol=0, this is true least squares"
 assert np.isclose(largest, 99310.074, rtol=1e-5), "the reference fit is reproduced"
 assert (w[1:] * w[:-1] < 0).all(), "the signs alternate"
@@ -169,10 +178,13 @@ axes[0].set_ylabel("Coefficient of minutes")
 plt.show()
 # --8<-- [end:valley]
 
-# --8<-- [start:check_valley]
+# --8<-- [start:measure_valley]
 spread_apart, spread_together = (cloud[:, 0].std() for cloud in clouds.values())
 wrong_sign = (clouds[0.93] < 0).any(axis=1).mean()
 spread_of_sum = clouds[0.93].sum(axis=1).std()
+# --8<-- [end:measure_valley]
+
+# --8<-- [start:check_valley]
 assert spread_together > 2 * spread_apart, "correlation makes each coefficient swing"
 assert spread_of_sum < spread_together / 2, "their sum stays steady"
 assert wrong_sign > 0.15, "a wrong sign is common"
@@ -207,10 +219,13 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:plot_learning_curve]
 
-# --8<-- [start:check_learning_curve]
+# --8<-- [start:measure_learning_curve]
 first_train, first_valid = train_r2[0].mean(), valid_r2[0].mean()
 first_gap, first_spread = first_train - first_valid, valid_r2[0].std()
 last_gap = train_r2[-1].mean() - valid_r2[-1].mean()
+# --8<-- [end:measure_learning_curve]
+
+# --8<-- [start:check_learning_curve]
 assert first_gap > 0.03 and first_gap > 2 * last_gap, "few cells leave a wider gap"
 assert 0 < last_gap < 0.025, "with many cells there is little overfitting"
 # --8<-- [end:check_learning_curve]
@@ -254,8 +269,11 @@ for _ in range(50):
 pd.Series(np.mean(scores, axis=0), ["Training rows", "Fresh rows"], name="R²").round(2)
 # --8<-- [end:exercise_noise]
 
-# --8<-- [start:check_noise]
+# --8<-- [start:measure_noise]
 on_training, on_fresh = np.mean(scores, axis=0)
+# --8<-- [end:measure_noise]
+
+# --8<-- [start:check_noise]
 assert abs(on_training - 40 / 49) < 0.05, "training R² is about p / (n - 1)"
 assert on_fresh < -1, "on fresh rows it is far worse than the average"
 # --8<-- [end:check_noise]

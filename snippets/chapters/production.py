@@ -54,10 +54,13 @@ axes[0].set_ylabel("Predicted price (dollars)")
 plt.show()
 # --8<-- [end:missing_figure]
 
-# --8<-- [start:check_missing]
+# --8<-- [start:measure_missing]
 zero_distance = X_train["Year_Built"].mean() / X_train["Year_Built"].std()
 zero_price = np.exp(predicted["Year filled with 0"].median())
 complete_rmse, zero_rmse, imputed_rmse = rmse
+# --8<-- [end:measure_missing]
+
+# --8<-- [start:check_missing]
 assert zero_rmse > 10 * complete_rmse, "a zero wrecks the predictions"
 gappy = X_train[["Lot_Frontage"]]
 assert np.isnan(StandardScaler().fit_transform(gappy)).any(), "the scaler passes NaN on"
@@ -94,8 +97,11 @@ with TemporaryDirectory() as folder:
 print("\n".join(text.splitlines()[:14]), "    ...", sep="\n")
 # --8<-- [end:export]
 
-# --8<-- [start:check_export]
+# --8<-- [start:measure_export]
 file_kb, test_rows = len(text) / 1000, len(X_test)
+# --8<-- [end:measure_export]
+
+# --8<-- [start:check_export]
 gap = abs(served.predict(X_test) - model.predict(X_test)).max()
 assert gap < 1e-12, "the file predicts as the pipeline does"
 # --8<-- [end:check_export]
@@ -199,11 +205,14 @@ right.legend(loc="upper left")
 plt.show()
 # --8<-- [end:monitor_figure]
 
-# --8<-- [start:check_monitor]
+# --8<-- [start:measure_monitor]
 false_alarms = int((percent["Tilt"] > 15).sum())
 last_percent, last_shift = percent["Temperature"][40], shift["Temperature"][40]
 alarms = shift.abs() > limit
 first_alarm = alarms["Temperature"].idxmax()
+# --8<-- [end:measure_monitor]
+
+# --8<-- [start:check_monitor]
 assert false_alarms > 30, "the 15% rule fires on the healthy sensor"
 assert percent["Temperature"].max() < 15, "and never on the drifting one"
 assert not alarms["Tilt"].any(), "the shift rule leaves the healthy sensor alone"
@@ -220,9 +229,12 @@ report["effect"] = report["shift"] * X_train[numbers].std() * per_unit
 report[["shift", "spread", "missing", "effect"]].round(2)
 # --8<-- [end:square_metres]
 
-# --8<-- [start:check_square_metres]
+# --8<-- [start:measure_square_metres]
 area_shift, area_effect = report.loc["Gr_Liv_Area", ["shift", "effect"]]
 price_drop = -np.expm1(area_effect)
+# --8<-- [end:measure_square_metres]
+
+# --8<-- [start:check_square_metres]
 actual_effect = served.predict(in_metres).mean() - served.predict(X_train).mean()
 assert area_shift < -2 and report.loc["Gr_Liv_Area", "spread"] < 0.15, "it stands out"
 assert abs(area_effect - actual_effect) < 0.05, "shift × coefficient is the effect"
@@ -257,8 +269,11 @@ ax.invert_yaxis()
 plt.show()
 # --8<-- [end:redundant_figure]
 
-# --8<-- [start:check_redundant]
+# --8<-- [start:measure_redundant]
 plain_exposure, lasso_exposure, ridge_exposure = exposure.median()
+# --8<-- [end:measure_redundant]
+
+# --8<-- [start:check_redundant]
 totals = pd.DataFrame({name: np.sum(w, axis=1) for name, w in fits.items()})
 assert plain_exposure > 1.3 * lasso_exposure, "least squares is the most exposed"
 assert lasso_exposure > 2 * ridge_exposure, "ridge is the least exposed"
@@ -290,8 +305,11 @@ inflated = y_test + np.log(1.3)
 mean_residual = np.mean(inflated - served.predict(X_test))
 # --8<-- [end:exercise_inflation]
 
-# --8<-- [start:check_inflation]
+# --8<-- [start:measure_inflation]
 house_limit = 4 * np.sqrt(1 / len(X_test) + 1 / len(X_train))
+# --8<-- [end:measure_inflation]
+
+# --8<-- [start:check_inflation]
 assert largest_shift < house_limit, "the features raise no alarm"
 assert mean_residual > 0.2, "the residuals show the change"
 # --8<-- [end:check_inflation]

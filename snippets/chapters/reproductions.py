@@ -65,11 +65,14 @@ printed = "2.452 0.420 0.238 -0.046 0.162 0.227 0.000 0.040 0.133 0.492"
 compare_prostate(printed, y.mean(), ridge.coef_)
 # --8<-- [end:prostate_ridge]
 
+# --8<-- [start:measure_prostate_ridge]
+usual = Ridge(ridge_alpha).fit(X, y)
+usual_intercept, usual_shift = usual.intercept_, abs(usual.coef_ - ridge.coef_).max()
+# --8<-- [end:measure_prostate_ridge]
+
 # --8<-- [start:check_prostate_ridge]
 from snippets.solvers import ridge_svd, solve
 
-usual = Ridge(ridge_alpha).fit(X, y)
-usual_intercept, usual_shift = usual.intercept_, abs(usual.coef_ - ridge.coef_).max()
 assert np.allclose(ridge_svd(X, y - y.mean(), ridge_alpha), ridge.coef_), "ours agrees"
 assert 0.0005 < usual_shift < 0.005, "the usual recipe differs in the third decimal"
 # --8<-- [end:check_prostate_ridge]
@@ -139,9 +142,12 @@ lowest = tuned.mse_path_.mean(axis=1).min()
 compare(published, [tuned.alpha_, lowest, sum(w != 0), *w[["AtBat", "Hits", "CRuns"]]])
 # --8<-- [end:hitters_lasso]
 
-# --8<-- [start:check_hitters]
+# --8<-- [start:measure_hitters]
 finished = Lasso(tuned.alpha_, tol=1e-12, max_iter=100_000).fit(X, y).coef_
 unfinished_by = abs(finished - tuned.coef_).max()
+# --8<-- [end:measure_hitters]
+
+# --8<-- [start:check_hitters]
 assert 0.05 < unfinished_by < 1, "the published decimals depend on the tolerance"
 assert ((finished != 0) == (w != 0)).all(), "the list of features does not"
 # --8<-- [end:check_hitters]
@@ -204,7 +210,7 @@ longley = pd.DataFrame({"Published": certified}).assign(Recomputed=ours)
 longley.map("{:.15g}".format)
 # --8<-- [end:longley]
 
-# --8<-- [start:check_longley]
+# --8<-- [start:measure_longley]
 truth = longley["Published"].to_numpy()
 ones_first = np.column_stack([np.ones(16), economy])
 by_formula = np.linalg.solve(ones_first.T @ ones_first, ones_first.T @ employed)
@@ -212,6 +218,9 @@ digits, formula_digits = (
     int(-np.log10(abs(np.divide(w[:7], truth[:7]) - 1).max()))
     for w in (ours, by_formula)
 )
+# --8<-- [end:measure_longley]
+
+# --8<-- [start:check_longley]
 assert np.allclose(ours, truth, rtol=1e-10, atol=0), "ten digits are reproduced"
 assert formula_digits <= digits - 2, "the textbook formula loses digits"
 # --8<-- [end:check_longley]

@@ -35,7 +35,7 @@ pd.DataFrame(
 ).map("{:,.3f}".format)
 # --8<-- [end:coefficients]
 
-# --8<-- [start:check_first_fit]
+# --8<-- [start:measure_first_fit]
 free_error, ridge_error = (
     np.mean((y - m.predict(X)) ** 2) for m in (least_squares, ridge)
 )
@@ -45,6 +45,9 @@ free_miss, ridge_miss = (
     for m in (least_squares, ridge)
 )
 free_largest, ridge_largest = abs(least_squares.coef_).max(), abs(ridge.coef_).max()
+# --8<-- [end:measure_first_fit]
+
+# --8<-- [start:check_first_fit]
 assert least_squares.rank_ == 10, "the baseline is true least squares"
 assert np.isclose(ridge_error, 0.002119702066), "the reference fit is reproduced"
 assert ridge_error > free_error, "ridge fits the training rows worse"
@@ -91,12 +94,15 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:strength]
 
-# --8<-- [start:check_strength]
+# --8<-- [start:measure_strength]
 total = bias_squared + variance
 best_alpha, best_total = strengths[total.argmin()], total.min()
 free_curves = LinearRegression(tol=0).fit(X, many_y).predict(grid**powers)
 free_total = np.mean((free_curves - np.sqrt(grid)) ** 2)
 too_light = total[abs(np.log(100 * strengths / best_alpha)).argmin()] / best_total - 1
+# --8<-- [end:measure_strength]
+
+# --8<-- [start:check_strength]
 assert (np.diff(variance) < 0).all(), "variance falls as alpha grows"
 assert best_total < 0.65 * free_total, "the best alpha removes much of the error"
 assert too_light < 0.25, "a far lighter brake costs little"
@@ -117,12 +123,15 @@ headers = ["Least squares, A", "Least squares, B", "Ridge, A", "Ridge, B"]
 pd.DataFrame(shares, index=headers).T.round(2)
 # --8<-- [end:twins]
 
-# --8<-- [start:check_twins]
+# --8<-- [start:measure_twins]
 samples = [make_twins(seed) for seed in range(100)]
 free_swing, ridge_swing = (
     np.std([model.fit(*sample).coef_[0] for sample in samples])
     for model in (LinearRegression(), Ridge(alpha=1))
 )
+# --8<-- [end:measure_twins]
+
+# --8<-- [start:check_twins]
 assert ridge_swing < free_swing / 10, "ridge is far steadier on twins"
 assert np.allclose(np.array(list(shares.values()))[:, 2:], 1.5, atol=0.3), (
     "an even split"
@@ -171,10 +180,13 @@ label_curves(ax, side="left")
 plt.show()
 # --8<-- [end:path]
 
-# --8<-- [start:check_path]
+# --8<-- [start:measure_path]
 at_30 = Ridge(30).fit(Z, progress).coef_ / LinearRegression().fit(Z, progress).coef_
 s1_kept, bmi_kept = pd.Series(at_30, index=patients.columns)[["s1", "bmi"]]
 sign_changes = int(((path.min() < 0) & (path.max() > 0)).sum())
+# --8<-- [end:measure_path]
+
+# --8<-- [start:check_path]
 assert s1_kept < 0.3 and bmi_kept > 0.9, "s1 collapses while bmi holds"
 assert path["s3"].iloc[0] > 0 > path["s3"].min() < -path["s3"].iloc[0], (
     "s3 flips and grows"
@@ -227,9 +239,12 @@ draining = shrinkage_frames()
 shrinkage_chart(draining)
 # --8<-- [end:explore_directions]
 
-# --8<-- [start:check_explore_directions]
+# --8<-- [start:measure_explore_directions]
 halfway = draining.kept[abs(draining.kept.sum(axis=1) - 5).argmin()]
 half_freedom, half_widest, half_narrowest = halfway.sum(), halfway[0], halfway[-1]
+# --8<-- [end:measure_explore_directions]
+
+# --8<-- [start:check_explore_directions]
 assert half_widest > 0.8 and half_narrowest < 0.05, "the shares are far from equal"
 assert np.sum(abs(halfway - 0.5) < 0.25) > 5, "and most are far from all or nothing"
 assert draining.kept.all(), "no direction is switched off"
@@ -258,7 +273,7 @@ battery = pd.DataFrame(results).T
 battery.round(4)
 # --8<-- [end:battery]
 
-# --8<-- [start:check_battery]
+# --8<-- [start:measure_battery]
 from sklearn.model_selection import cross_validate
 
 r2, sizes = battery["Validation R²"], battery["Largest coefficient"]
@@ -274,6 +289,9 @@ free_scores = cross_validate(
     return_train_score=True,
 )
 gap_closed = (best_r2 - free_r2) / (free_scores["train_score"].mean() - free_r2)
+# --8<-- [end:measure_battery]
+
+# --8<-- [start:check_battery]
 assert best_r2 > free_r2 + 0.01 and gap_closed < 1, "ridge wins back part of the gap"
 assert shrinkage > 20, "the coefficients shrink enormously"
 assert (battery["Non-zero coefficients"] == 35).all(), "ridge keeps every column"

@@ -26,8 +26,11 @@ unscaled = try_both_units(Lasso(alpha=1))
 unscaled.round(2)
 # --8<-- [end:units]
 
-# --8<-- [start:check_units]
+# --8<-- [start:measure_units]
 usual_r2, tiny_r2 = unscaled["Validation R²"]
+# --8<-- [end:measure_units]
+
+# --8<-- [start:check_units]
 usual_effect, tiny_effect = unscaled["Effect of 10% more BMI"]
 assert usual_effect > 10 and tiny_effect == 0, "the small unit removes the feature"
 assert tiny_r2 < usual_r2 - 0.04, "and the model predicts worse"
@@ -72,9 +75,12 @@ fig.supylabel("Effect of one standard deviation")
 plt.show()
 # --8<-- [end:plot_income]
 
-# --8<-- [start:check_income]
+# --8<-- [start:measure_income]
 (raw_knots, raw_order, _), (scaled_knots, scaled_order, _) = paths.values()
 income_leaves, membership_leaves = raw_knots[:2]
+# --8<-- [end:measure_income]
+
+# --8<-- [start:check_income]
 assert list(raw_order) == [0, 1], "unscaled, income is the last to go"
 assert income_leaves > 10_000 * membership_leaves, "by a very wide margin"
 assert list(scaled_order) == [1, 0], "standardized, the weak feature goes first"
@@ -132,8 +138,11 @@ columns = {
 pd.DataFrame(columns, index=X.columns).round(2)
 # --8<-- [end:by_hand]
 
-# --8<-- [start:check_by_hand]
+# --8<-- [start:measure_by_hand]
 bmi_per_sd, bmi_sd, bmi_per_unit = (values[2] for values in columns.values())
+# --8<-- [end:measure_by_hand]
+
+# --8<-- [start:check_by_hand]
 assert np.allclose(X @ w + b, pipeline.predict(X)), "the converted model is the same"
 assert X.columns[abs(lasso.coef_).argmax()] == "bmi", "per deviation, bmi leads"
 assert abs(w[1]) > 2 * w[2] and w[8] > 2 * w[2], "per unit, sex and s5 look larger"
@@ -249,8 +258,11 @@ right = summary["Keeps the right three"]
 summary.round(2).assign(**{str(right.name): right.map("{:.0%}".format)})
 # --8<-- [end:skew_table]
 
-# --8<-- [start:check_skew]
+# --8<-- [start:measure_skew]
 linear_raw, linear_logged, log_raw, log_logged = summary["Test R²"]
+# --8<-- [end:measure_skew]
+
+# --8<-- [start:check_skew]
 assert skewness > 2, "the features are skewed enough to trigger the rule of thumb"
 assert linear_raw > linear_logged + 0.15, "the logarithm hurts a linear truth"
 assert log_logged > log_raw + 0.15, "and helps a logarithmic one"
@@ -316,10 +328,13 @@ headers = ["Features", "Largest coefficient", "Validation R²"]
 pd.DataFrame(rows, columns=headers).round(4)
 # --8<-- [end:exercise_battery]
 
-# --8<-- [start:check_battery]
+# --8<-- [start:measure_battery]
 (raw_largest, raw_r2), (scaled_largest, scaled_r2) = np.array([r[1:] for r in rows])
 narrow = expanded.std(axis=0) < 0.01
 narrow_count = int(narrow.sum())
+# --8<-- [end:measure_battery]
+
+# --8<-- [start:check_battery]
 wide_only = Ridge(10, solver="svd").fit(expanded[:, ~narrow], health)
 everything = Ridge(10, solver="svd").fit(expanded, health)
 shift = wide_only.predict(expanded[:, ~narrow]) - everything.predict(expanded)

@@ -34,11 +34,14 @@ model, reported, margin = usual_recipe(log)
 misses = new["wear"] - model.predict(new[sensors])
 # --8<-- [end:recipe]
 
-# --8<-- [start:check_recipe]
+# --8<-- [start:measure_recipe]
 true_error = (misses**2).mean() ** 0.5
 covered = (misses.abs() <= margin).mean()
-assert reported < 0.8 * true_error, "the recipe reports an error that is far too small"
 miss_factor = (1 - covered) / 0.1
+# --8<-- [end:measure_recipe]
+
+# --8<-- [start:check_recipe]
+assert reported < 0.8 * true_error, "the recipe reports an error that is far too small"
 assert miss_factor > 1.5, "its intervals miss more often than promised"
 # --8<-- [end:check_recipe]
 
@@ -119,8 +122,11 @@ ax.xaxis.set_major_formatter("{x:g}")
 plt.show()
 # --8<-- [end:sorting_figure]
 
-# --8<-- [start:check_sorting]
+# --8<-- [start:measure_sorting]
 factor = np.median([b.alpha_ / a.alpha_ for a, b in zip(as_logged, by_machine)])
+# --8<-- [end:measure_sorting]
+
+# --8<-- [start:check_sorting]
 cost = {name: curve.iloc[-1] / curve.min() - 1 for name, curve in curves.items()}
 assert alpha_sorted > alpha_logged, "sorting this fleet moves α"
 assert factor > 2.5, "sorting by machine typically raises α severalfold"
@@ -135,13 +141,16 @@ study = run_study(log, "wear", groups="machine", progress=False)
 study.comparison.round(2)
 # --8<-- [end:study]
 
-# --8<-- [start:check_study]
+# --8<-- [start:measure_study]
 verdicts = study.comparison["Verdict"]
 n_tied = (verdicts == "within noise").sum()
-assert verdicts["Constant"] == "worse", "the sensors say something about wear"
-assert n_tied > 0, "the lowest error is not a clear win"
 chosen, study_reported = study.chosen.lower(), study.error
 standard_error = study.comparison.loc[study.chosen, "Standard error"]
+# --8<-- [end:measure_study]
+
+# --8<-- [start:check_study]
+assert verdicts["Constant"] == "worse", "the sensors say something about wear"
+assert n_tied > 0, "the lowest error is not a clear win"
 # --8<-- [end:check_study]
 
 # --8<-- [start:study_test]
@@ -150,9 +159,12 @@ low, high = study.predict_interval(new).T
 study_covered = new["wear"].between(low, high).mean()
 # --8<-- [end:study_test]
 
-# --8<-- [start:check_study_test]
+# --8<-- [start:measure_study_test]
 study_gap, recipe_gap = abs(study_true - study_reported), true_error - reported
 gap_in_errors = study_gap / standard_error
+# --8<-- [end:measure_study_test]
+
+# --8<-- [start:check_study_test]
 assert study_gap < recipe_gap, "the study's report is nearer the truth"
 assert abs(study_covered - 0.9) < 0.9 - covered, "and so is its coverage"
 assert abs(study_true - true_error) < recipe_gap / 2, "the reports differ the most"
@@ -172,9 +184,12 @@ axes[1].set_xlabel("Sensor")
 plt.show()
 # --8<-- [end:frequencies]
 
-# --8<-- [start:check_frequencies]
+# --8<-- [start:measure_frequencies]
 study_false = (study_frequency[useless] >= 0.75).sum()
 study_found = (study_frequency[list(SENSOR_EFFECTS)] >= 0.75).sum()
+# --8<-- [end:measure_frequencies]
+
+# --8<-- [start:check_frequencies]
 assert study_false <= 2, "hardly any useless sensor passes"
 assert study_found >= 4, "most of the useful ones do"
 # --8<-- [end:check_frequencies]
@@ -214,13 +229,16 @@ means = fleets.groupby("Route").mean()
 means.round(2).assign(Coverage=means["Coverage"].map("{:.0%}".format))
 # --8<-- [end:fleets]
 
-# --8<-- [start:check_fleets]
+# --8<-- [start:measure_fleets]
 ratio = means["Reported RMSE"] / means["True RMSE"]
 understated = 1 - ratio["Recipe"]
 recipe_coverage, study_coverage = means["Coverage"]
 recipe_true, study_mean_true = means["True RMSE"]
 studies = fleets[fleets["Route"] == "Study"]
 worst_coverage, best_coverage = studies["Coverage"].agg(["min", "max"])
+# --8<-- [end:measure_fleets]
+
+# --8<-- [start:check_fleets]
 recipes = fleets[fleets["Route"] == "Recipe"]
 too_small = recipes["Reported RMSE"] < 0.85 * recipes["True RMSE"]
 assert too_small.all(), "the recipe understates the error in fleet after fleet"

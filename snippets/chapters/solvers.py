@@ -69,9 +69,12 @@ descent = descent_frames()
 descent_chart(descent)
 # --8<-- [end:routes]
 
-# --8<-- [start:check_routes]
+# --8<-- [start:measure_routes]
 on_its_way = descent.excess > 1e-6
 wide_updates, _, narrow_updates = on_its_way[0].sum(axis=1)
+# --8<-- [end:measure_routes]
+
+# --8<-- [start:check_routes]
 arrivals = descent.routes[~on_its_way]
 assert not on_its_way[0, :, -1].any(), "coordinate descent arrives in every valley"
 assert np.allclose(arrivals, arrivals[0], atol=0.01), "both head for the same point"
@@ -164,10 +167,13 @@ rows = [[name, *model.coef_, model.n_iter_] for name, model in cures.items()]
 pd.DataFrame(rows, columns=["Remedy", "Sensor A", "Sensor B", "Iterations"]).round(2)
 # --8<-- [end:cures]
 
-# --8<-- [start:check_cures]
+# --8<-- [start:measure_cures]
 patient_passes = patient.n_iter_
 prediction_shift = np.abs(hasty.predict(twins) - patient.predict(twins)).max()
 target_sd = np.std(reading)
+# --8<-- [end:measure_cures]
+
+# --8<-- [start:check_cures]
 assert patient_passes > 1000, "the twins need more than the default passes"
 assert cures["A looser tolerance"].coef_[0] > 2, (
     "a loose tolerance keeps the wrong twin"

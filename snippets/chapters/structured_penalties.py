@@ -52,8 +52,11 @@ label_curves(ax, side="left")
 plt.show()
 # --8<-- [end:tiers_figure]
 
-# --8<-- [start:check_tiers]
+# --8<-- [start:measure_tiers]
 equal_error, right_error, wrong_error = errors.min()
+# --8<-- [end:measure_tiers]
+
+# --8<-- [start:check_tiers]
 assert right_error < 0.7 * equal_error, "right tiers cut the error"
 assert wrong_error > 0.8 * equal_error, "one mistake throws most of the gain away"
 _, right_alpha, wrong_alpha = errors.idxmin()
@@ -157,8 +160,11 @@ shares = race.iloc[:, 1:].map("{:.0%}".format)
 race[["Excess error"]].round(2).join(shares)
 # --8<-- [end:groups_race]
 
-# --8<-- [start:check_groups_race]
+# --8<-- [start:measure_groups_race]
 lasso_spread, group_spread, lasso_few, group_few = race["Excess error"]
+# --8<-- [end:measure_groups_race]
+
+# --8<-- [start:check_groups_race]
 assert group_spread < 0.92 * lasso_spread, "spread-out effects favour the group lasso"
 assert group_few > 2 * lasso_few, "concentrated effects favour the lasso"
 _, when_tuned, ever = race.filter(like="Group lasso", axis=0).to_numpy().T
@@ -283,13 +289,16 @@ physics = pd.DataFrame({name: rmse(f) for name, f in forecasts.items()}).T
 physics.round(2)
 # --8<-- [end:physics_table]
 
-# --8<-- [start:check_physics]
+# --8<-- [start:measure_physics]
 (plain_in, plain_out), (light_in, light_out), heavy, wrong = physics.to_numpy()
 rivals = [Ridge(alpha, fit_intercept=False) for alpha in np.geomspace(1e-5, 10, 25)]
 hindsight_out = min(
     rmse(rival.fit(powers[train], lost[train]).predict(powers))["RMSE beyond"]
     for rival in rivals
 )
+# --8<-- [end:measure_physics]
+
+# --8<-- [start:check_physics]
 assert light_out < hindsight_out / 2, "no choice of α alone comes close"
 assert light_in < 1.02 * plain_in, "the right law costs nothing in range"
 assert light_out < plain_out / 2, "and gains a lot beyond it"

@@ -393,9 +393,12 @@ mean_curve = np.mean([search.mse_path_.mean(axis=1) for search in searches], axi
 steady_alpha = searches[0].alphas_[mean_curve.argmin()]
 # --8<-- [end:wandering]
 
-# --8<-- [start:check_wandering]
+# --8<-- [start:measure_wandering]
 lowest, highest = min(winners), max(winners)
 cost = mean_curve[np.isin(searches[0].alphas_, winners)].max() / mean_curve.min() - 1
+# --8<-- [end:measure_wandering]
+
+# --8<-- [start:check_wandering]
 assert highest > 3 * lowest and cost < 0.01, "alpha wanders, and it hardly matters"
 # --8<-- [end:check_wandering]
 
@@ -407,9 +410,12 @@ tied = mean <= mean.min() + standard_error[mean.argmin()]
 simpler = Lasso(at_minimum.alphas_[tied].max()).fit(Z, y)
 # --8<-- [end:one_standard_error]
 
-# --8<-- [start:check_one_standard_error]
+# --8<-- [start:measure_one_standard_error]
 alpha_min, alpha_1se = at_minimum.alpha_, simpler.alpha
 kept_min, kept_1se = (np.count_nonzero(m.coef_) for m in (at_minimum, simpler))
+# --8<-- [end:measure_one_standard_error]
+
+# --8<-- [start:check_one_standard_error]
 assert alpha_1se > alpha_min and kept_1se < kept_min, "the rule gives a smaller model"
 # --8<-- [end:check_one_standard_error]
 
@@ -458,8 +464,11 @@ as_given = Ridge(100).fit(Z, y, sample_weight=weights)
 rescaled = Ridge(100).fit(Z, y, sample_weight=weights / weights.mean())
 # --8<-- [end:weights]
 
-# --8<-- [start:check_weights]
+# --8<-- [start:measure_weights]
 felt_alpha = 100 / weights.mean()
+# --8<-- [end:measure_weights]
+
+# --8<-- [start:check_weights]
 weaker = Ridge(felt_alpha).fit(Z, y, sample_weight=weights / weights.mean())
 lassos = [Lasso().fit(Z, y, sample_weight=k * weights).coef_ for k in (1, 10)]
 assert np.allclose(as_given.coef_, weaker.coef_), "large weights divide ridge's alpha"
@@ -472,8 +481,11 @@ signs = np.where(X.columns == "s3", -1, 1)
 signed = pd.Series(Lasso(positive=True).fit(Z * signs, y).coef_ * signs, X.columns)
 # --8<-- [end:positive]
 
-# --8<-- [start:check_positive]
+# --8<-- [start:measure_positive]
 s3_effect = signed["s3"]
+# --8<-- [end:measure_positive]
+
+# --8<-- [start:check_positive]
 assert s3_effect < 0 <= signed.drop("s3").min(), "every sign is as we asked"
 assert Lasso().fit(Z, y).coef_[1] < 0 == signed["sex"], "a forbidden sign becomes zero"
 # --8<-- [end:check_positive]

@@ -82,9 +82,12 @@ ax.legend(loc="upper left")
 plt.show()
 # --8<-- [end:coverage_figure]
 
-# --8<-- [start:check_conformal]
+# --8<-- [start:measure_conformal]
 naive_mean, conformal_mean = coverage.mean()
 conformal_low, conformal_high = coverage["Conformal"].quantile([0.05, 0.95])
+# --8<-- [end:measure_conformal]
+
+# --8<-- [start:check_conformal]
 assert naive_mean < 0.75, "training residuals cover far less than they promise"
 assert abs(conformal_mean - 0.9) < 0.015, "conformal intervals cover 90% on average"
 assert conformal_high - conformal_low > 0.08, "one calibration set can be well off"
@@ -107,8 +110,11 @@ for _ in range(100):
 patient_margin, patient_coverage = np.mean(splits, axis=0)
 # --8<-- [end:patients]
 
-# --8<-- [start:check_patients]
+# --8<-- [start:measure_patients]
 lowest, highest = y.min(), y.max()
+# --8<-- [end:measure_patients]
+
+# --8<-- [start:check_patients]
 assert abs(patient_coverage - 0.9) < 0.02, "the promise holds on real data"
 assert 2 * patient_margin > 0.5 * (highest - lowest), "the interval is wide"
 # --8<-- [end:check_patients]
@@ -149,11 +155,14 @@ axes[0].set_ylabel("Target")
 plt.show()
 # --8<-- [end:uneven_figure]
 
-# --8<-- [start:check_uneven]
+# --8<-- [start:measure_uneven]
 thirds = inside.groupby(pd.cut(X_new[:, 0], 3)).mean()
 plain_quiet, _, plain_noisy = thirds["One margin"]
 scaled_quiet, _, scaled_noisy = thirds["Scaled margin"]
 plain_overall = inside["One margin"].mean()
+# --8<-- [end:measure_uneven]
+
+# --8<-- [start:check_uneven]
 assert (abs(inside.mean() - 0.9) < 0.025).all(), "both bands cover 90% overall"
 assert plain_quiet > 0.98 and plain_noisy < 0.82, "one margin covers unevenly"
 assert abs(scaled_quiet - scaled_noisy) < 0.1, "scaling evens out the coverage"
@@ -203,6 +212,9 @@ def credible_interval(X: np.ndarray | pd.DataFrame, y: np.ndarray) -> np.ndarray
 
 
 # --8<-- [start:experiments]
+from scipy import stats
+
+
 def confidence_interval(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     X, y = X - X.mean(axis=0), y - y.mean()
     w = np.linalg.lstsq(X, y)[0]
@@ -242,10 +254,13 @@ axes[0].set_ylabel("The large coefficient")
 plt.show()
 # --8<-- [end:intervals_figure]
 
-# --8<-- [start:check_intervals]
+# --8<-- [start:measure_intervals]
 modest_rate, zeros_rate, spike_rate = hit_rates["BayesianRidge"]
 bayes_width, plain_width = ((high - low)[:200].mean() for low, high in ends.values())
 width_saved = 1 - bayes_width / plain_width
+# --8<-- [end:measure_intervals]
+
+# --8<-- [start:check_intervals]
 assert 0.9 < modest_rate < 0.945, "when the prior fits, they fall just short"
 assert width_saved > 0.25, "and they are much narrower"
 assert spike_rate < 0.3 and zeros_rate > 0.95, "they fail on the large coefficient"
@@ -258,12 +273,15 @@ per_sd = pd.DataFrame(credible_interval(standardized, y), columns=patients.colum
 bp_low, bp_high = 10 * per_sd["bp"] / patients["bp"].std()  # for 10 units of pressure
 # --8<-- [end:blood_pressure]
 
-# --8<-- [start:check_gate]
+# --8<-- [start:measure_gate]
 plain_interval = confidence_interval(patients.to_numpy(), y)
 plain_low, plain_high = 10 * plain_interval[:, patients.columns.get_loc("bp")]
-assert np.allclose([plain_low, plain_high], [bp_low, bp_high], atol=1), "they agree"
 progression_sd, bp_effect = progression.std(), (bp_low + bp_high) / 2
 zeros_passed = np.mean(ends["BayesianRidge"][1, 200:, 1:] > 0)
+# --8<-- [end:measure_gate]
+
+# --8<-- [start:check_gate]
+assert np.allclose([plain_low, plain_high], [bp_low, bp_high], atol=1), "they agree"
 assert 0 < bp_effect < 0.2 * progression_sd, "real, and modest for one patient"
 assert 5 < bp_low < 10 < bp_high < 20, "clearly above 5, unsure of 10, below 20"
 assert zeros_passed > 0.95, "a gate on reaching above zero passes useless features"

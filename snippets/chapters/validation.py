@@ -82,8 +82,11 @@ ax.set(xlabel="R² added by the leak")
 plt.show()
 # --8<-- [end:leak_figure]
 
-# --8<-- [start:check_leak_sizes]
+# --8<-- [start:measure_leak_sizes]
 scaling_leak, _, _, encoding_leak, selection_leak = leaks.mean()
+# --8<-- [end:measure_leak_sizes]
+
+# --8<-- [start:check_leak_sizes]
 assert abs(scaling_leak) < 0.005, "a leaky scaler barely moves the score"
 assert leaks.mean().iloc[:3].abs().max() < 0.06, "steps blind to y leak little"
 assert min(encoding_leak, selection_leak) > 0.2, "steps that see y leak a lot"
@@ -143,9 +146,12 @@ labels = ["Shuffled folds", "Grouped folds", "Truth: new machines"]
 pd.DataFrame({"RMSE": np.mean(rows, axis=0)}, labels).round(2)
 # --8<-- [end:grouped]
 
-# --8<-- [start:check_grouped]
+# --8<-- [start:measure_grouped]
 row_rmse, group_rmse, true_rmse = np.mean(rows, axis=0)
 row_share = row_rmse / true_rmse
+# --8<-- [end:measure_grouped]
+
+# --8<-- [start:check_grouped]
 assert row_share < 0.7, "shuffled folds report far too little error"
 assert abs(group_rmse / true_rmse - 1) < 0.15, "grouped folds come close"
 # --8<-- [end:check_grouped]
@@ -157,9 +163,12 @@ leakage = leakage_frames()
 leakage_chart(leakage)
 # --8<-- [end:explore_leak]
 
-# --8<-- [start:check_explore_leak]
+# --8<-- [start:measure_explore_leak]
 row_shares, machine_shares = leakage.reported / leakage.true
 share_without, share_with = row_shares[[0, -1]]
+# --8<-- [end:measure_explore_leak]
+
+# --8<-- [start:check_explore_leak]
 row_recall, machine_recall = (
     np.corrcoef(leakage.sample.offsets[:, -1], recalled[:, -1])[0, 1]
     for recalled in leakage.recalled
@@ -186,8 +195,11 @@ labels = ["Shuffled folds", "Time-ordered folds", "Truth: the next 60 days"]
 pd.DataFrame({"RMSE": np.mean(rows, axis=0)}, labels).round(2)
 # --8<-- [end:time]
 
-# --8<-- [start:check_time]
+# --8<-- [start:measure_time]
 day_rmse, forward_rmse, future_rmse = np.mean(rows, axis=0)
+# --8<-- [end:measure_time]
+
+# --8<-- [start:check_time]
 assert day_rmse < 0.55 * future_rmse, "shuffled folds miss much of the error"
 assert abs(forward_rmse / future_rmse - 1) < 0.3, "time-ordered folds come close"
 # --8<-- [end:check_time]
@@ -245,9 +257,12 @@ for name, cv in {"Shuffled rows": row_folds, "Whole mixes": mix_folds}.items():
 repeated.round(1)
 # --8<-- [end:repeats]
 
-# --8<-- [start:check_concrete]
+# --8<-- [start:measure_concrete]
 n_samples, n_mixes = len(strength), len(set(mixes))
 alpha_factor, error_factor = repeated.iloc[1] / repeated.iloc[0]
+# --8<-- [end:measure_concrete]
+
+# --8<-- [start:check_concrete]
 assert alpha_factor > 1.5, "shuffled folds choose too weak a penalty"
 assert error_factor > 1.15, "and report too small an error"
 assert by_mix.alpha_ > by_row.alpha_ and by_mix.best_score_ < by_row.best_score_, (
@@ -330,8 +345,11 @@ label_curves(ax)
 plt.show()
 # --8<-- [end:winners_figure]
 
-# --8<-- [start:check_winners]
+# --8<-- [start:measure_winners]
 last_reported, last_true = reported[-1], true[-1]
+# --8<-- [end:measure_winners]
+
+# --8<-- [start:check_winners]
 assert last_reported < 0.85 * reported[0], "the reported error keeps falling"
 assert last_true > 1.1 * true[0], "while the true error rises"
 assert abs(reported[0] - true[0]) < (last_true - last_reported) / 3, (
@@ -352,8 +370,11 @@ honest = cross_val_score(
 honest_mse, tuned_mse = -honest.mean(), -by_mix.best_score_
 # --8<-- [end:nested_groups]
 
-# --8<-- [start:check_nested_groups]
+# --8<-- [start:measure_nested_groups]
 honest_se = honest.std(ddof=1) / np.sqrt(len(honest))
+# --8<-- [end:measure_nested_groups]
+
+# --8<-- [start:check_nested_groups]
 assert abs(honest_mse - tuned_mse) < 1.5 * honest_se, "the two agree within the noise"
 # --8<-- [end:check_nested_groups]
 

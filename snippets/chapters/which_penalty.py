@@ -96,16 +96,19 @@ winners_map(scores)
 plt.show()
 # --8<-- [end:map_figure]
 
-# --8<-- [start:check_map]
+# --8<-- [start:measure_map]
 independent, correlated, shared = (scores.xs(design) for design in designs)
 lasso_lead, ridge_lead = (independent["Lasso"] - independent["Ridge"])[[5, 100]].abs()
+net_lead = independent["Elastic net"][20] - independent.loc[20].iloc[:2].max()
+net_lag = max((t.max(axis=1) - t["Elastic net"]).max() for t in (correlated, shared))
+# --8<-- [end:measure_map]
+
+# --8<-- [start:check_map]
 assert independent["Lasso"][5] > independent["Ridge"][5] + 0.25, "few effects: lasso"
 for table in (independent, correlated, shared):
     assert table["Ridge"][100] > table["Lasso"][100] + 0.03, "many effects: ridge"
 assert correlated["Lasso"][5] > correlated["Ridge"][5] + 0.05, "also under correlation"
 assert shared["Lasso"][5] > shared["Ridge"][5] + 0.03, "and with shared effects"
-net_lead = independent["Elastic net"][20] - independent.loc[20].iloc[:2].max()
-net_lag = max((t.max(axis=1) - t["Elastic net"]).max() for t in (correlated, shared))
 assert net_lead > 0.02, "in between, the mixture beats both"
 assert net_lag < 0.04, "under correlation, it is never far behind"
 assert (correlated - independent)["Ridge"].min() > 0.15, "correlation helps ridge"
@@ -117,8 +120,11 @@ lost = {"Average R² lost": shortfall.mean(), "Most R² lost": shortfall.max()}
 pd.DataFrame(lost).round(2)
 # --8<-- [end:regret]
 
-# --8<-- [start:check_regret]
+# --8<-- [start:measure_regret]
 ridge_worst, lasso_worst, net_worst = shortfall.max()
+# --8<-- [end:measure_regret]
+
+# --8<-- [start:check_regret]
 assert 2 * net_worst < min(ridge_worst, lasso_worst), "mildest worst case"
 assert ridge_worst > 0.15 and lasso_worst > 0.15, "either pure penalty can lose badly"
 assert shortfall.mean().idxmin() == "Elastic net", "it loses least on average"

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -47,6 +48,15 @@ class Project:
             text=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+        )
+
+    def start(self, *arguments):
+        return subprocess.Popen(
+            [*MKDOCS, *arguments],
+            cwd=self.root,
+            stderr=subprocess.DEVNULL,
+            # A shell's background job ignores Ctrl-C, and would pass that on.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def built(self, page):

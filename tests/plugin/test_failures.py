@@ -1,7 +1,11 @@
 """No broken example gets through a build, and the last good site stays whole."""
 
 import re
+import signal
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 
@@ -23,6 +27,21 @@ THREAD = """from threading import Thread
 thread = Thread(target=lambda: 1 / 0)
 thread.start()
 thread.join()"""
+SHOWN = 'python exec="on" source="above"'
+CAUGHT = "try:\n    {}\nexcept Exception:\n    pass"
+WARN = "__import__('warnings').warn('careful')"
+ASSERT_EQUAL = "__import__('numpy').testing.assert_equal(1, 2)"
+IN_WORKER = """from joblib import Parallel, delayed
+def work(k):
+    {}
+Parallel(2)(delayed(work)(k) for k in range(2))"""
+CAUGHT_IN_WORKER = "try:\n        assert k\n    except Exception:\n        pass"
+CHILD = "import os, sys\nos.system(sys.executable + ' -c 1/0')"
+LATE_THREAD = """from threading import Timer
+def fail():
+    1 / 0
+Timer(0.3, fail).start()"""
+TWO_CHECKS = '--8<-- "s.py:check_true"\n--8<-- "s.py:check_loop"'
 SCRIPT = """# --8<-- [start:divide]
 x = 0
 1 / x
@@ -33,6 +52,13 @@ assert 2 < 1, "two is less than one"
 # --8<-- [start:check_nothing]
 2 < 1
 # --8<-- [end:check_nothing]
+# --8<-- [start:check_loop]
+for score in []:
+    assert score > 0
+# --8<-- [end:check_loop]
+# --8<-- [start:check_true]
+assert True
+# --8<-- [end:check_true]
 def check_never():
     assert False
 """
@@ -81,6 +107,32 @@ BROKEN = {
     "other-page": (page("print(from_index)"), 4, "NameError"),
     "no-alt": (page(FIGURE), 3, "needs alt"),
     "tex": ("# Title\n\n$\\alhpa$\n", 3, "bad TeX"),
+    "caught-check": (page(CAUGHT.format("assert 1 > 2, 'it wins'")), 5, "it wins"),
+    "caught-call": (page(CAUGHT.format(ASSERT_EQUAL)), 5, "a check is false"),
+    "caught-warning": (page(CAUGHT.format(WARN)), 5, "careful"),
+    "worker-warning": (page(IN_WORKER.format(WARN)), 3, "careful"),
+    "worker-check": (page(IN_WORKER.format(CAUGHT_IN_WORKER)), 7, "a check is false"),
+    "child-error": (page(CHILD), 3, "ZeroDivisionError"),
+    "late-thread": (page(LATE_THREAD), 6, "ZeroDivisionError"),
+    "silenced": (
+        page("import logging\nlogging.disable()\n1 / 0"),
+        3,
+        "raised an error",
+    ),
+    "tuple": (page("assert (1 > 2, 'it wins')"), 4, "always true"),
+    "empty-loop": (page('--8<-- "s.py:check_loop"'), 4, "check_loop asserts nothing"),
+    "second-check": (page(TWO_CHECKS), 5, "check_loop asserts nothing"),
+    "hidden-name": (page("x = 1") + page("x", SHOWN), 9, "uses x, which a hidden"),
+    "hidden-change": (
+        page("x = 1\ndef f(): return x", SHOWN) + page("x = 2") + page("f()", SHOWN),
+        15,
+        "uses x",
+    ),
+    "infinite": (page("x = 1e999") + "\n`=x:.1f`\n", 7, "x is inf"),
+    "open-value": (page("x = 1") + "\nIt is `=x:.1f.\n", 7, "lacks its closing"),
+    "wide-value": (page("x = 1") + "\n`＝x`\n", 7, "must be =, a name"),
+    "value-in-title": ("---\ntitle: A `=x`\n---\n", 1, "no inline values"),
+    "prose-include": ('# Title\n\n--8<-- "s.py:divide"\n', 3, "inside a fence"),
     "open-tex": ("# Title\n\n$$x\n\ntext\n", 3, "not closed"),
 }
 
@@ -104,9 +156,16 @@ def test_every_broken_page_is_reported_with_its_line_and_cause(new_project, subt
     project.write_lab(
         "docs/warns.ipynb", ("code", "import warnings\nwarnings.warn('w')")
     )
+    project.write_lab("docs/thread.ipynb", ("code", THREAD))
+    project.write_lab("docs/magic.ipynb", ("code", "%%capture\n1 / 0"), ("code", "1"))
+    project.write_lab("docs/idle.ipynb", ("code", "x = 1", {"tags": ["check"]}))
     build = project.build()
 
     assert build.returncode != 0
+    assert "mkdocs_plugin" not in build.stdout
+    assert re.search("thread.ipynb:cell 1.*ZeroDivisionError", build.stdout)
+    assert re.search("magic.ipynb:cell 1.*ZeroDivisionError", build.stdout)
+    assert re.search("idle.ipynb:cell 1.*asserts nothing", build.stdout)
     assert snapshot(project) == last_good
     for name, (_, line, cause) in BROKEN.items():
         with subtests.test(name):
@@ -115,6 +174,73 @@ def test_every_broken_page_is_reported_with_its_line_and_cause(new_project, subt
             assert int(report[1]) == line and cause in report[0], report[0]
     assert "lab.ipynb:cell 2, line 2: ZeroDivisionError" in build.stdout
     assert "warns.ipynb:cell 1, line 2: UserWarning" in build.stdout
+
+
+def test_a_check_that_no_page_includes_is_named(new_project):
+    project = new_project()
+    project.write("snippets/chapters/s.py", SCRIPT)
+    project.write("docs/index.md", page('--8<-- "s.py:check_true"'))
+    log = project.build().stdout
+    assert "s.py:5: no page includes check_order" in log
+    assert "check_true" not in log
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"docs/new.md": "[A broken link](gone.md)"},
+        {"docs/new.md": page("exit 3", 'bash exec="on"')},
+        {"docs/new.md": "# A page", "docs/new": "stands where its folder must go"},
+    ],
+)
+def test_a_build_that_fails_late_keeps_the_last_good_site(new_project, files):
+    project = new_project()
+    project.write("docs/index.md", page("1"))
+    project.write("site/.git/HEAD", "MkDocs leaves hidden files alone")
+    assert project.build().returncode == 0
+    last_good = snapshot(project)
+    assert project.root / "site/.git/HEAD" in last_good
+    for name, text in files.items():
+        project.write(name, text)
+    assert project.build(*["--strict"] * ("link" in str(files))).returncode != 0
+    assert snapshot(project) == last_good
+    assert not list(project.root.glob(".site*"))
+
+
+LOOPS = """import os, subprocess
+child = subprocess.Popen(["sleep", "600"], start_new_session=True)
+with open({!r}, "a") as file:
+    print(os.getpid(), child.pid, file=file)
+10**10**10"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_any_way_of_stopping_a_build_ends_its_processes(new_project, stop):
+    project = new_project()
+    project.write("pids", "")
+    pids = project.root / "pids"
+    project.write("docs/index.md", page(LOOPS.format(str(pids))))
+    project.write_lab("docs/lab.ipynb", ("code", LOOPS.format(str(pids))))
+    with project.start("build") as build:
+        while not pids.read_text():
+            assert build.poll() is None
+            time.sleep(0.05)
+        time.sleep(3)  # for the lab, if there is a core for it
+        started = psutil.Process(build.pid).children(recursive=True)
+        build.send_signal(stop)
+        build.wait(30)
+    assert int(pids.read_text().split()[1]) in {p.pid for p in started}
+    deadline = time.monotonic() + 30
+    while any(map(is_alive, started)) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not list(filter(is_alive, started))
+    assert not (project.root / "site").exists()
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 @pytest.mark.parametrize("flags", [["-q"], ["--strict"], ["--strict", "-q"]])

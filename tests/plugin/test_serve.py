@@ -83,3 +83,40 @@ if value.N == 1:
     project.write("docs/index.md", page(edits_as_it_runs))
     with project.serve() as server:
         assert "value 1" not in server.wait_for("", "value 2")
+
+
+def test_files_read_by_workers_or_from_anywhere_rerun_their_page(new_project, tmp_path):
+    project, outside = new_project(), tmp_path / "outside.txt"
+    files = {"worker": "in/a.txt", "program": "in/b.txt", "hidden": ".data/c.txt"}
+    files["outside"] = str(outside)
+    for name, file in files.items():
+        project.write(file, f"{name} 1")
+    in_worker = """from joblib import Parallel, delayed
+Parallel(2)(delayed(lambda: open('in/' + 'a.txt').read())() for _ in 'ab')"""
+    project.write("docs/worker.md", page(in_worker))
+    project.write("docs/program.md", page("import os\nos.system('cat in/b.txt')"))
+    project.write("docs/hidden.md", page("open('.data/' + 'c.txt').read()"))
+    project.write(
+        "docs/outside.md", page(f"open({str(tmp_path)!r} + '/outside.txt').read()")
+    )
+    with project.serve() as server:
+        server.wait_for("worker/", "worker 1")
+        server.ran()
+        for name, file in files.items():
+            project.write(file, f"{name} 2")
+            server.wait_for(f"{name}/", f"{name} 2")
+            assert server.ran() == {f"{name}.md"}
+
+
+@pytest.mark.parametrize("ending", ["1 / 0", "pass"])
+def test_a_page_that_writes_into_the_project_settles(new_project, ending):
+    project = new_project()
+    project.write("count.txt", "x")
+    grows = "from pathlib import Path\nfile = Path('count.txt')\n"
+    grows += f"file.write_text(file.read_text() + 'x')\n{ending}"
+    project.write("docs/index.md", page(grows))
+    with project.serve() as server:
+        for number in range(4):  # each edit is one more chance to run again
+            project.write("docs/other.md", f"Edit {number}")
+            server.wait_for("other/", f"Edit {number}")
+    assert len((project.root / "count.txt").read_text()) <= 3

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import pytest
-
 from snippets.mkdocs_plugin.translations import Editions
 
 EDITIONS = Editions(Path(__file__).parents[2])

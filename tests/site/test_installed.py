@@ -51,6 +51,7 @@ def test_the_sites_package_runs_the_sites_downloads(site_dir, tmp_path):
 
     where = "from snippets.datasets import table_path; print(table_path('ames'))"
     assert run("-c", where, cwd=tmp_path, path=target).startswith(str(target))
+    assert (target / "snippets/mkdocs_plugin/host/assets/examples.css").is_file()
     run("-m", "snippets.chapters.geometry", cwd=tmp_path, path=target)
     assert run(site / "ridge/ridge.py", cwd=tmp_path, path=target)
     cells = json.loads((site / "zh/solvers/solvers.ipynb").read_bytes())["cells"]

@@ -23,5 +23,4 @@
 "Change in prediction when the worst sensor drifts by {0}": "影响最大的传感器漂移 {0} 时，预测值的变化"
 "Limit, in standard errors": "界限（标准误的倍数）"
 "False alarms": "误报次数"
-"With these sensors, test MSE has a closed form.": "对这些传感器，测试 MSE 有解析表达式。"
 "what export_model writes": "export_model 写出的就是它"
