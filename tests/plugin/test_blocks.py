@@ -35,9 +35,11 @@ CASES = {
     "progress": ([r"print('\x1b[1m10%\x1b[0m\r100%')"], ["100%"]),
     "workers": (
         [
-            "from joblib import Parallel, delayed\ndef say(k):\n    assert k\n    print('w')",
+            "from joblib import Parallel, delayed\n"
+            "def say(k):\n    assert k\n    print('w')",
             "Parallel(2)(delayed(say)(1) for _ in 'a');",
-            "from multiprocessing import Pool\nwith Pool(1) as pool:\n    pool.map(say, [1])",
+            "from multiprocessing import Pool\n"
+            "with Pool(1) as pool:\n    pool.map(say, [1])",
         ],
         ["w", "w"],
     ),
@@ -50,7 +52,8 @@ CASES = {
     ),
     "display": (
         [
-            "from IPython.display import HTML, display\ndisplay(1, HTML('<i>two</i>'))\n3"
+            "from IPython.display import HTML, display\n"
+            "display(1, HTML('<i>two</i>'))\n3"
         ],
         ["1", "two", "3"],
     ),
@@ -129,7 +132,8 @@ def project(new_project):
     fences = [f'```python exec="on" source="above"\n{block}\n```' for block in BLOCKS]
     project.write("docs/chapter.md", "\n\n".join([*fences, VALUES]))
     cells = [("code", block) for block in BLOCKS]
-    magics = "%matplotlib inline\n!echo shell\nimport matplotlib.pyplot as plt\nplt.plot([1]);"
+    magics = "%matplotlib inline\n!echo shell\n"
+    magics += "import matplotlib.pyplot as plt\nplt.plot([1]);"
     project.write_lab("docs/lab.ipynb", *cells, ("markdown", VALUES))
     project.write_lab("docs/magics.ipynb", ("code", magics, {"alt": "A dot."}))
     project.write("docs/foreign.md", FOREIGN)
