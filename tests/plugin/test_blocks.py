@@ -57,10 +57,23 @@ CASES = {
         ],
         ["1", "two", "3"],
     ),
+    "last value": (["6", "_ + 1"], ["6", "7"]),
+    "cleared": (
+        [
+            "from IPython.display import Math, clear_output",
+            "print(1)\nclear_output()\n2",
+        ],
+        ["2"],
+    ),
+    "doctest": (["import doctest\ndoctest.testmod().failed"], ["0"]),
+    "forked": (
+        ["def talk(k): display(k)\nprint(0)\nwith Pool(1) as p:\n    p.map(talk, [1])"],
+        ["0\n1"],
+    ),
     "own print": (["say = print\ndef print(x): say('own', x)", "print(1)"], ["own 1"]),
 }
 BLOCKS = [block for blocks, _ in CASES.values() for block in blocks]
-VALUES = "It is `=x:.1f`, so $R^2 = `=x:.0%`$."
+VALUES = "It is `=x:.1f`, so $R^2 = `=x:.0%`$ and $2^`=x:.1f`$."
 
 FOREIGN = """
     ```python exec="on" session="s"
@@ -80,6 +93,10 @@ FOREIGN = """
     ```
 
     --8<-- "notice.md"
+
+    Set $HOME/$USER, <code>$a/$b</code> or [this](https://example.org/?$a=1&$b=2).
+
+        echo $c/$d
 
     | Price ($) | Tax ($) | $|w|$ |
     |---|---|---|
@@ -101,6 +118,10 @@ SCRIPT = """
     if alpha > 5:
         assert False
     # --8<-- [end:check_fit]
+    # --8<-- [start:check_by_helper]
+    import helper
+    helper.verify(alpha)
+    # --8<-- [end:check_by_helper]
 """
 INDEX = """
     ```python exec="on" source="above"
@@ -113,6 +134,7 @@ INDEX = """
 
     ```python exec="on"
     --8<-- "s.py:check_fit"
+    --8<-- "s.py:check_by_helper"
     ```
 
     ```python exec="on" alt="It ends at `=inverse:.2f`."
@@ -138,6 +160,7 @@ def project(new_project):
     project.write_lab("docs/magics.ipynb", ("code", magics, {"alt": "A dot."}))
     project.write("docs/foreign.md", FOREIGN)
     project.write("notice.md", "An included notice")
+    project.write("helper.py", "def verify(x):\n    assert x == 1")
     project.write("s.py", SCRIPT)
     project.write("docs/index.md", INDEX)
     project.write("docs/index.py", "the author's own")
@@ -151,6 +174,7 @@ def test_outputs_values_and_checks_are_the_same(project, name):
     page = project.built(name)
     shown = [output.text for output in page.select(".printed, .result-html")]
     assert shown == [text for _, texts in CASES.values() for text in texts]
+    assert page.select("math")[1].msup.text == "27.0"
     assert "It is 7.0" in page.text and page.math.text == "R2=700%"
     assert page.select_one("[data-checks]")["data-checks"] == "1"
 
@@ -165,14 +189,21 @@ def test_a_lab_may_use_magics(project):
 def test_what_is_not_ours_is_left_alone(project):
     page = project.built("foreign")
     assert page.b.text == "**bold**"
-    for text in ("from 42 bash", "a title", '"$1 or $2"', "included notice", "Tax ($)"):
+    for text in (
+        "from 42 bash",
+        "a title",
+        '"$1 or $2"',
+        "included notice",
+        "Tax ($)",
+        "$c/$d",
+    ):
         assert text in page.text
     assert len(page.select("math")) == 1 and len(page.select("td")) == 3
 
 
 def test_only_checks_that_ran_are_counted_and_alt_text_has_its_value(project):
     page = project.built("")
-    assert page.select_one("[data-checks]")["data-checks"] == "2"
+    assert page.select_one("[data-checks]")["data-checks"] == "3"
     assert page.select_one(".plot")["aria-label"] == "It ends at 1.00."
 
 

@@ -112,6 +112,12 @@ BROKEN = {
     "caught-warning": (page(CAUGHT.format(WARN)), 5, "careful"),
     "worker-warning": (page(IN_WORKER.format(WARN)), 3, "careful"),
     "worker-check": (page(IN_WORKER.format(CAUGHT_IN_WORKER)), 7, "a check is false"),
+    "module-check": (
+        page("import helper\n" + CAUGHT.format("helper.verify(0)")),
+        3,
+        "helper.py:4",
+    ),
+    "mid-line": (page("print('Training', end='')\n" + CHILD), 3, "ZeroDivisionError"),
     "child-error": (page(CHILD), 3, "ZeroDivisionError"),
     "late-thread": (page(LATE_THREAD), 6, "ZeroDivisionError"),
     "silenced": (
@@ -149,7 +155,9 @@ def test_every_broken_page_is_reported_with_its_line_and_cause(new_project, subt
     last_good = snapshot(project)
 
     project.write("snippets/chapters/s.py", SCRIPT)
-    project.write("helper.py", "def fail():\n    raise ValueError\n")
+    project.write(
+        "helper.py", "def fail():\n    raise ValueError\ndef verify(x):\n    assert x\n"
+    )
     for name, (text, *_) in BROKEN.items():
         project.write(f"docs/{name}.md", text)
     project.write_lab("docs/lab.ipynb", ("code", "x = 0"), ("code", "y = 1\ny / x"))
@@ -202,7 +210,9 @@ def test_a_build_that_fails_late_keeps_the_last_good_site(new_project, files):
     assert project.root / "site/.git/HEAD" in last_good
     for name, text in files.items():
         project.write(name, text)
-    assert project.build(*["--strict"] * ("link" in str(files))).returncode != 0
+    assert (
+        project.build("--strict" if "link" in str(files) else "--quiet").returncode != 0
+    )
     assert snapshot(project) == last_good
     assert not list(project.root.glob(".site*"))
 

@@ -1,5 +1,7 @@
 """`mkdocs serve` reruns what an edit affects, nothing else, and is never stale."""
 
+import time
+
 import pytest
 
 
@@ -108,15 +110,19 @@ Parallel(2)(delayed(lambda: open('in/' + 'a.txt').read())() for _ in 'ab')"""
             assert server.ran() == {f"{name}.md"}
 
 
-@pytest.mark.parametrize("ending", ["1 / 0", "pass"])
-def test_a_page_that_writes_into_the_project_settles(new_project, ending):
+GROWS = (
+    "import pathlib\nf = pathlib.Path('count.txt')\nf.write_text(f.read_text() + 'x')"
+)
+
+
+@pytest.mark.parametrize(
+    "code", [GROWS, f"{GROWS}\n1 / 0", "import os\nos.system('date +%N > out')\n1 / 0"]
+)
+def test_a_page_that_writes_into_the_project_settles(new_project, code):
     project = new_project()
     project.write("count.txt", "x")
-    grows = "from pathlib import Path\nfile = Path('count.txt')\n"
-    grows += f"file.write_text(file.read_text() + 'x')\n{ending}"
-    project.write("docs/index.md", page(grows))
+    project.write("docs/index.md", page(code))
     with project.serve() as server:
-        for number in range(4):  # each edit is one more chance to run again
-            project.write("docs/other.md", f"Edit {number}")
-            server.wait_for("other/", f"Edit {number}")
-    assert len((project.root / "count.txt").read_text()) <= 3
+        server.wait_for("", "Title")
+        time.sleep(3)
+    assert server.log.read_text().count("] ran ") <= 3

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from snippets.mkdocs_plugin.translations import Editions
+
+from snippets.mkdocs_plugin.pages.translations import Editions
 
 EDITIONS = Editions(Path(__file__).parents[2])
 

@@ -67,9 +67,9 @@ class ExamplesPlugin(BasePlugin[ExamplesConfig]):
         self._staged: tuple[MkDocsConfig, Staging] | None = None
         self._foreign_failures = BufferingHandler(capacity=sys.maxsize)
         self._foreign_failures.setLevel(logging.WARNING)
-        logging.getLogger("mkdocs.plugins.markdown_exec").addHandler(
-            self._foreign_failures
-        )
+        theirs = logging.getLogger("mkdocs.plugins.markdown_exec")
+        theirs.addHandler(self._foreign_failures)
+        theirs.setLevel(logging.WARNING)  # even under --quiet
         self.glossary = Glossary("")
 
     def on_startup(self, *, command: str, dirty: bool) -> None:

@@ -83,7 +83,8 @@ class Reuse:
     def markdown(self, page: Page, built: BuiltPage | None) -> str:
         """Return the page's Markdown, or only its title if it need not be rendered."""
         text = page.markdown or ""
-        if self._site is None or built is None:
+        # Others fill in includes and run blocks, from files that we know nothing of.
+        if self._site is None or built is None or "--8<--" in text or "exec=" in text:
             return text
         inputs = self._inputs[page.url] = (self._site, built, text)
         if (last := self._renderings.get(page.url)) and last.inputs == inputs:

@@ -3,6 +3,7 @@
 import sys
 from base64 import b64encode
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from snippets.mkdocs_plugin.outputs.output import Output
@@ -15,7 +16,10 @@ _METHODS = {
     "image/svg+xml": "svg",
     "image/png": "png",
     "image/jpeg": "jpeg",
+    "text/latex": "latex",
 }
+
+CLEAR = Output("text", "")  # in place of an output, it takes back the block's others
 
 listeners: list[Callable[[Output], None]] = []
 
@@ -28,10 +32,16 @@ def show(value: Any) -> Output | None:
     return output
 
 
-def show_all(*values: Any, raw: bool = False, **_: Any) -> None:
-    """Stand in for a notebook's `display`."""
+def show_all(*values: Any, raw: bool = False, display_id: Any = None, **_: Any) -> Any:
+    """Stand in for a notebook's `display`. An update shows as one more output."""
     for value in values:
         (show_bundle if raw else show)(value)
+    return SimpleNamespace(update=show_all, display=show_all) if display_id else None
+
+
+def clear(wait: bool = False) -> None:
+    """Stand in for a notebook's `clear_output`."""
+    _emit(CLEAR)
 
 
 def show_bundle(data: dict[str, Any]) -> None:
@@ -65,13 +75,22 @@ def render(value: Any) -> Output | None:
     if _is_a(first, "matplotlib.artist", "Artist"):
         return None
 
-    def form(mime: str) -> Any:
-        method = f"_repr_{_METHODS.get(mime)}_"
+    if hasattr(type(value), "_ipython_display_"):
+        return value._ipython_display_()
+
+    def call(method: str) -> Any:
         # An estimator's diagram would bring its own styles and scripts.
         if hasattr(type(value), method) and not hasattr(value, "get_params"):
             content = getattr(value, method)()
             return content[0] if isinstance(content, tuple) else content
-        return repr(value) if mime == "text/plain" else None
+        return None
+
+    bundle = call("_repr_mimebundle_") or {}
+
+    def form(mime: str) -> Any:
+        if mime in bundle:
+            return bundle[mime]
+        return call(f"_repr_{_METHODS[mime]}_") if mime in _METHODS else repr(value)
 
     return _from_bundle(form)
 
@@ -85,6 +104,13 @@ def _from_bundle(form: Callable[[str], Any]) -> Output | None:
                 data = content if isinstance(content, bytes) else content.encode()
                 content = b64encode(data).decode()
             return Output("figure", f'<img alt="" src="data:{mime};base64,{content}">')
+        if mime == "text/latex":
+            from math_core import LatexToMathML
+
+            tex = content.strip().strip("$")
+            return Output(
+                "html", LatexToMathML().convert_with_local_state(tex, displaystyle=True)
+            )
         if mime == "text/plain":
             return Output("text", content + "\n")
         return Output("html" if mime == "text/html" else "markdown", content)

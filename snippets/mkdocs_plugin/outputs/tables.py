@@ -61,7 +61,8 @@ def _texts(values: pd.Series) -> list[str]:
         if not isinstance(value, float | np.floating):
             return str(value)
         size = abs(float(value))
-        if 0 < size < 10**-_MAX_DECIMALS or size >= 1e15:
+        is_blurred = size < 1e-4 and abs(round(size, decimals) - size) > size / 20
+        if is_blurred or size >= 1e15:
             return f"{value:.2g}"  # never let a small coefficient pass for a zero
         return f"{value:z,.{decimals}f}"
 

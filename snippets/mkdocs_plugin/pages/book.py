@@ -1,6 +1,8 @@
 """From source files to finished pages. It knows nothing of MkDocs."""
 
 import os
+import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import escape
@@ -79,7 +81,8 @@ class Book:
                 pages[document.uri] = _broken(error)
         self.pages = pages
         self._idle_checks = list(_find_idle_checks(documents, options))
-        self._files_read = list({path for r in results.values() for path in r.reads})
+        files = {file for document in documents for file, _ in document.sections}
+        self._files_read = list(files.union(*(r.reads for r in results.values())))
 
     def files_read(self) -> list[str]:
         """The files on which the pages' results depend."""
@@ -131,10 +134,21 @@ class Book:
         )
         built.has_charts = any(o.spec for step in result.steps for o in step.outputs)
         built.page.problems += map(str, refuse_hidden_names(document.blocks))
-        has_code = result.n_checks or any(block.source for block in document.blocks)
+        has_code = _count_checks(document, result) or any(
+            block.source for block in document.blocks
+        )
         if has_code and not built.page.problems:
             _add_downloads(built, document, result, catalogue, options)
         return built
+
+
+def _count_checks(document: Document, result: Result) -> int:
+    """One in a loop counts once, and one in a module only if a check section ran it."""
+    sites = set()
+    for block, step in zip(document.blocks, result.steps):
+        is_check = any(section.is_check for section in block.sections)
+        sites |= {site for site in step.checks if is_check or isinstance(site[0], int)}
+    return len(sites)
 
 
 def _find_idle_checks(documents: list[Document], options: Options) -> Iterator[str]:
@@ -165,6 +179,11 @@ def _add_downloads(
         is_taken = any(
             (near / f"{name}.py").exists() for near in (folder, folder / name)
         )
+        # A script called random.py would import itself.
+        is_taken |= name in {
+            *sys.stdlib_module_names,
+            *re.findall(r"(?m)^(?:import|from) (\w+)", script),
+        }
         built.downloads[f"{name}-examples.py" if is_taken else f"{name}.py"] = script
     notebook = downloads.as_notebook(
         document, result, built.page.values, catalogue, note, setup
@@ -173,7 +192,7 @@ def _add_downloads(
     if document.is_lab:  # it is there to be run
         built.header = links_html([*built.downloads], catalogue)
     built.footer = footer_html(
-        result.n_checks,
+        _count_checks(document, result),
         [*built.downloads],
         [*options.versions],
         escape(note),

@@ -1,5 +1,6 @@
 """Put a run's results into a page: plain Markdown, and HTML for its placeholders."""
 
+import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,7 @@ from snippets.mkdocs_plugin.parse.document import (
     Verbatim,
 )
 from snippets.mkdocs_plugin.parse.inline import fill_values, find_values
+from snippets.mkdocs_plugin.parse.syntax import statements
 from snippets.mkdocs_plugin.run.results import Result, Step, Unprintable
 
 _TEX = LatexToMathML(fancy_error=False)
@@ -67,7 +69,7 @@ def compose(document: Document, result: Result, catalogue: Catalogue) -> Compose
             if isinstance(piece, str | Verbatim):
                 parts.append(piece if isinstance(piece, str) else piece.text)
             elif isinstance(piece, Formula):
-                texts = [_as_tex(text_of(value)) for value in piece.values]
+                texts = [f"{{{_as_tex(text_of(value))}}}" for value in piece.values]
                 page.values[position] = tex = fill_values(piece.tex, texts)
                 html = _mathml(replace(piece, tex=tex))
                 parts.append(page.hold(html, searchable=False, block=piece.display))
@@ -113,10 +115,18 @@ def _failure(document: Document, result: Result) -> PageError:
 
 
 def _require_checks_to_run(block: Block, index: int, step: Step) -> None:
-    """A check that is written elsewhere, in a helper, counts for every section."""
+    """A check in a helper function counts for every section of the block."""
     sections = [section for section in block.sections if section.is_check]
+    helpers = {
+        line
+        for node in statements(block.code)
+        if isinstance(node, ast.FunctionDef)
+        for line in range(node.lineno, (node.end_lineno or 0) + 1)
+    }
     ran = [
-        [s for s in sections if place == index and line in s.lines] or sections
+        sections
+        if place != index or line in helpers
+        else [section for section in sections if line in section.lines]
         for place, line in step.checks
     ]
     for section in sections:
@@ -176,7 +186,7 @@ def _format(value: Value, variables: dict[str, object], catalogue: Catalogue) ->
         )
     try:
         text = " ".join(format(held, value.format).split())
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, OverflowError) as error:
         raise PageError(value.where, f"cannot format {value.name}: {error}") from None
     return catalogue.translate(text) if isinstance(held, str) else text
 

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from io import BytesIO
+from itertools import groupby
 from pathlib import Path
 from textwrap import dedent
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -31,6 +33,9 @@ _BOX = re.compile(r'(!!!|\?\?\?\+?|===) +(\w*)[^"]*(?:"(.*)")? *')
 _SITE_ONLY = re.compile(
     r"\A---\n.*?\n---\n| *\{ ?[#.][\w .#-]+\}|^ */// ?\w* *$", re.MULTILINE | re.DOTALL
 )
+_DISPLAY = """def display(*values, **options):
+    for value in values:
+        print(value.to_string() if hasattr(value, "to_string") else value)"""
 _PAGE_LINK = re.compile(r"\[([^\]]+)\]\((?!https?:)[^)]*\)")
 
 
@@ -46,9 +51,11 @@ def as_script(
             code = wrap_last_expression(code, "print((", ").to_string())")
         elif step.last_value in ("text", "html", "markdown"):
             code = wrap_last_expression(code, "print(")
+        if any(o.kind == "figure" for o in step.outputs) and ".show(" not in code:
+            code += '\n__import__("matplotlib.pyplot").pyplot.show()'
         parts.append(code)
     if any(re.search(r"(?<![\w.])display\(", code) for code in parts):
-        parts.insert(0, "display = print")
+        parts.insert(0, _DISPLAY)
     return "\n\n".join(filter(None, [f"# {note}", *futures, *parts])) + "\n"
 
 
@@ -102,26 +109,34 @@ def _code_to_take(
 ) -> list[str]:
     """Return each block's code without hidden checks, which a reader's edit may fail.
 
-    A block that only checks, or measures for the prose, is empty unless it is needed.
+    Sections that only check, or measure for the prose, stay only if others need them.
     """
-    blocks = document.blocks
-    codes = [b.code if b.source else without_checks(b.code) for b in blocks]
-    is_taken = [
-        bool(block.source or step.outputs)
-        or not (step.checks or any(map(_is_for_the_page, block.sections)))
-        for block, step in zip(blocks, result.steps)
-    ]
-    stripped = [replace(block, code=code) for block, code in zip(blocks, codes)]
-    for use in reversed(list(trace_names(stripped))):
+    parts, owners, is_taken = [], [], []
+    for index, (block, step) in enumerate(zip(document.blocks, result.steps)):
+        is_needed = bool(block.source or step.outputs)
+        for code, is_optional in [(block.code, False)] if is_needed else _split(block):
+            code = code if block.source else without_checks(code)
+            parts.append(replace(block, code=code))
+            owners.append(index)
+            is_taken.append(not is_optional)
+    for use in reversed(list(trace_names(parts))):
         is_taken[use.source] |= is_taken[use.user]
-    return [
-        catalogue.translate_comments(code) if taken else ""
-        for code, taken in zip(codes, is_taken)
-    ]
+    codes: list[list[str]] = [[] for _ in document.blocks]
+    for part, owner, taken in zip(parts, owners, is_taken):
+        if taken and part.code:
+            codes[owner].append(catalogue.translate_comments(part.code))
+    return ["\n".join(code) for code in codes]
 
 
-def _is_for_the_page(section: Section) -> bool:
-    return section.is_check or section.name.startswith("measure_")
+def _split(block: Block) -> Iterator[tuple[str, bool]]:
+    """Yield each check or measure section, marked True, and the code between them."""
+    own = [s for s in block.sections if s.name.startswith(("check_", "measure_"))]
+
+    def section_of(item: tuple[int, str]) -> Section | None:
+        return next((section for section in own if item[0] in section.lines), None)
+
+    for section, lines in groupby(enumerate(block.code.split("\n"), 1), section_of):
+        yield "\n".join(line for _, line in lines), section is not None
 
 
 def _written(piece: Piece, value: str) -> str:

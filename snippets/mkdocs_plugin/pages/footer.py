@@ -2,7 +2,7 @@
 
 from functools import cache
 from html import escape
-from importlib.metadata import version
+from importlib.metadata import distributions
 
 from snippets.mkdocs_plugin.pages.catalogue import Catalogue
 
@@ -27,7 +27,9 @@ def footer_html(
     catalogue: Catalogue,
 ) -> str:
     passed = catalogue.translate(f"Checks passed when this page was built: {checks}")
-    versions = " · ".join(f"{name} {_version(name)}" for name in libraries)
+    versions = " · ".join(
+        f"{name} {_version(name)}" for name in libraries if _version(name)
+    )
     return (
         '<footer class="example-footer" data-search-exclude>'
         f"{links_html(downloads, catalogue)}<p>{note}</p>"
@@ -35,4 +37,7 @@ def footer_html(
     )
 
 
-_version = cache(version)
+@cache
+def _version(library: str) -> str:
+    """Not every site has the libraries that are named by default."""
+    return next((found.version for found in distributions(name=library)), "")

@@ -39,7 +39,7 @@ def include(
         raise PageError(f"{where} ({name}:{error.lineno})", error.msg) from None
     except ValueError as error:
         raise PageError(where, f"{name}: {error}") from None
-    sections = []
+    sections = [Section(str(path.resolve()), "", range(0))]  # so the file is known
     for marked, span in _spans(source).items():
         rows = [first + k for k, (_, number) in enumerate(lines) if number - 1 in span]
         if rows:

@@ -13,11 +13,14 @@ VALUE = re.compile(rf"(?<!`)`(?={_VALUE_START})([^`]*)(`?)")
 _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
 _INLINE = re.compile(
     rf"""\\(?P<escaped>[\\$`])
+    | <(?P<tag>code|pre|script|style)\b.*?</(?P=tag)>
+    | \]\([^)\s]*\)
     | (?P<value>(?<!`)`(?={_VALUE_START})[^`\n]*`?)
     | (?<!`)(?P<ticks>`+)(?!`){_IN_PARAGRAPH}+?(?<!`)(?P=ticks)(?!`)
     | \$\$(?P<display>{_IN_PARAGRAPH}+?)\$\$
     | (?P<unclosed>\$\$)
-    | \$(?P<inline>(?![\s)])(?:`=[^`\n]*`|(?![$`]){_IN_PARAGRAPH})+)(?<![\s\\(])\$(?!\d)
+    | \$(?P<inline>(?![\s)])(?:`=[^`\n]*`|(?![$`]|<code|\]\(http){_IN_PARAGRAPH})+)
+      (?<![\s\\(])\$(?![\dA-Z])
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -32,7 +35,9 @@ def split_prose(text: str, locate: Locator) -> Iterator[Piece]:
         before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
         piece: Piece
         if match["unclosed"]:
-            raise PageError(where, "this $$ is not closed within its paragraph")
+            raise PageError(
+                where, r"this $$ is not closed in its paragraph; \$ is a dollar"
+            )
         if "|" in before and " | " in (match["inline"] or ""):
             position = match.start() + 1  # two dollars in different cells of a table
             continue
@@ -64,7 +69,7 @@ def find_values(text: str, where: str) -> tuple[Value, ...]:
             cause = (
                 f"`{code}` must be =, a name and a format, with no expression or space"
             )
-            raise PageError(where, cause)
+            raise PageError(where, f"{cause}. Double backticks show it as it is")
         values.append(Value(where, name, format_))
     return tuple(values)
 

@@ -8,7 +8,6 @@ from snippets.mkdocs_plugin.parse.document import Block, PageError
 from snippets.mkdocs_plugin.parse.syntax import statements
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
-_COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 
 class Use(NamedTuple):
@@ -24,6 +23,7 @@ class _Binding(NamedTuple):
     name: str
     imported: str = ""  # importing the same thing again changes nothing
     reads: frozenset[str] = frozenset()  # what a function looks up when it is called
+    writes: frozenset[str] = frozenset()  # and what it sets, through `global`
 
 
 def trace_names(blocks: Sequence[Block]) -> Iterator[Use]:
@@ -43,7 +43,8 @@ def trace_names(blocks: Sequence[Block]) -> Iterator[Use]:
                     if name in known:
                         source, binding = known[name]
                         yield Use(name, index, event.lineno, source)
-                        names += sorted(binding.reads.difference(names))
+                        names += sorted(binding.reads - binding.writes - set(names))
+                        known |= {n: (index, _Binding(n)) for n in binding.writes}
 
 
 def refuse_hidden_names(blocks: Sequence[Block]) -> list[PageError]:
@@ -91,9 +92,17 @@ def _events(node: ast.AST) -> Iterator[ast.Name | _Binding]:
             yield _Binding(node.name, reads=frozenset(n.id for n in _free(node)))
         case ast.FunctionDef() | ast.AsyncFunctionDef():
             yield from _in_order(*node.decorator_list, node.args, node.returns)
-            yield _Binding(node.name, reads=frozenset(n.id for n in _free(node)))
-        case _ if isinstance(node, _FUNCTIONS | _COMPREHENSIONS):
+            reads = frozenset(name.id for name in _free(node))
+            yield _Binding(node.name, reads=reads, writes=_globals(node))
+        case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+            yield _Binding(name)
+        case ast.Lambda():
             yield from _free(node)
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            yield from _events(node.generators[0].iter)
+            yield from _free(node)
+            walruses = (n for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
+            yield from _in_order(*(walrus.target for walrus in walruses))
         case _:
             yield from _in_order(*ast.iter_child_nodes(node))
 
@@ -103,13 +112,18 @@ def _in_order(*nodes: ast.AST | None) -> Iterator[ast.Name | _Binding]:
         yield from _events(node)
 
 
+def _globals(scope: ast.AST) -> frozenset[str]:
+    found = (node for node in ast.walk(scope) if isinstance(node, ast.Global))
+    return frozenset(name for node in found for name in node.names)
+
+
 def _free(scope: ast.AST) -> list[ast.Name]:
     """Return the names that a function, class or comprehension takes from outside."""
     events = list(_in_order(*ast.iter_child_nodes(scope)))
     arguments = ast.walk(scope.args) if isinstance(scope, _FUNCTIONS) else ()
     own = {node.arg for node in arguments if isinstance(node, ast.arg)}
     own |= {event.name for event in events if isinstance(event, _Binding)}
-    own -= {n for g in ast.walk(scope) if isinstance(g, ast.Global) for n in g.names}
+    own -= _globals(scope)
     reads = [event for event in events if isinstance(event, ast.Name)]
     inner = [name for e in events if isinstance(e, _Binding) for name in e.reads]
     reads += [ast.Name(name, lineno=getattr(scope, "lineno", 1)) for name in inner]

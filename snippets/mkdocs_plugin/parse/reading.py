@@ -22,6 +22,7 @@ INCLUDE_FROM = ("snippets/chapters", ".")  # by default, and from the project's 
 
 _FRONT_MATTER = re.compile(r"---\n.*?\n---\n", re.DOTALL)
 _FENCE = re.compile(r"(?P<indent>[ \t>]*)(?P<mark>`{3,}(?!.*```)|~{3,})(?P<header>.*)")
+_CONTAINER = re.compile(r" *(?:!!!|\?\?\?|===|///|[-*+:] |\d+[.)] |\[\^|<)")
 _BROKEN_FENCE = re.compile(r"[\s>*+\d.-]*[`~'‘’´]+\s*\w*\s+exec\s*=.*[^`\s]\s*")
 
 
@@ -108,12 +109,31 @@ def _markdown(text: str, locate: Locator, dialect: Dialect) -> Iterator[Piece]:
             yield "\n"
             prose_start = index = end + 1
             continue
+        if _is_indented_code(lines, index):
+            yield from prose(prose_start, index, "")
+            yield Verbatim(line + "\n")
+            prose_start = index = index + 1
+            continue
         if _BROKEN_FENCE.fullmatch(line):
             raise PageError(locate(index), "a fence starts its line with ```")
         if is_include(line) and ".py" in line and not dialect.has_own_includes:
             raise PageError(locate(index), "an include belongs inside a fence")
         index += 1
     yield from prose(prose_start, len(lines))
+
+
+def _is_indented_code(lines: list[str], index: int) -> bool:
+    """Whether a line lies four spaces deeper than a paragraph, after a blank line."""
+    margin = len(lines[index]) - len(lines[index].lstrip(" "))
+    if margin < 4 or not lines[index].strip():
+        return False
+    for above in range(index - 1, -1, -1):
+        line = lines[above]
+        depth = len(line) - len(line.lstrip(" "))
+        if line.strip() and depth < margin:
+            is_apart = depth <= margin - 4 and not lines[above + 1].strip()
+            return is_apart and not _CONTAINER.match(line)
+    return False
 
 
 def _closing_line(

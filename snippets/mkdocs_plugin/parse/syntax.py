@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 _MAGIC = re.compile(r"^(\s*)((?:[\w, ]+= *)?)[%!].*", re.MULTILINE)
+_TIMING = re.compile(r"^(\s*)(%time(?:it)? )(?!-)", re.MULTILINE)
 _CHECKING_FUNCTION = re.compile(r"assert(?:_|[A-Z])")  # np.testing.assert_allclose
 
 _Place = tuple[int, int]  # a line, counted from 1, and a byte within it
@@ -15,7 +16,8 @@ _Edit = tuple[_Place, _Place, str]
 @lru_cache(maxsize=4096)
 def statements(code: str) -> list[ast.stmt]:
     """Parse a block or a cell with magics. If that fails, running it will say why."""
-    for text in (code, _MAGIC.sub(r"\1\g<2>0", code)):
+    timed = _TIMING.sub(lambda magic: magic[1] + "pass;".ljust(len(magic[2])), code)
+    for text in (code, _MAGIC.sub(r"\1\g<2>0", timed)):
         try:
             return ast.parse(text).body
         except (SyntaxError, ValueError):
@@ -36,8 +38,11 @@ def wrap_last_expression(code: str, before: str, after: str = ")") -> str:
     return _edit(code, _around(last, before, after))
 
 
-def mark_checks(code: str, block: int) -> str:
-    """Pass each check through a function that sees it, whoever catches its error."""
+def mark_checks(code: str, block: int | str) -> str:
+    """Pass each check through a function that sees it, whoever catches its error.
+
+    `block` is a number, or a module's path. There, `assert_` functions guard input.
+    """
     edits = []
     for node in ast.walk(ast.parse(code, "<block>")):
         if isinstance(node, ast.Assert):
@@ -45,10 +50,14 @@ def mark_checks(code: str, block: int) -> str:
                 place = ("<block>", node.lineno, 0, "")
                 raise SyntaxError("this assert tests a tuple, so is always true", place)
             claim = ast.unparse(node.msg or node.test)
-            site = f"__check__({block}, {node.lineno}, {claim!r}, ("
+            site = f"__check__({block!r}, {node.lineno}, {claim!r}, ("
             edits += _around(node.test, site, "))")
         elif isinstance(node, ast.Call) and _is_checking_call(node):
-            edits += _around(node.func, f"__check_call__({block}, {node.lineno}, ", ")")
+            if isinstance(block, str):
+                continue
+            edits += _around(
+                node.func, f"__check_call__({block!r}, {node.lineno}, ", ")"
+            )
     return _edit(code, edits)
 
 

@@ -4,11 +4,13 @@ import builtins
 import os
 from collections.abc import Callable
 from functools import partial
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from typing import Any
 
+from snippets.mkdocs_plugin.parse.syntax import mark_checks
 from snippets.mkdocs_plugin.run.journal import FOLDER, Journal
-from snippets.mkdocs_plugin.run.reads import FileWatcher
+from snippets.mkdocs_plugin.run.reads import FileWatcher, is_installed
 
 _STARTUP = f"""try:
     from {__name__} import watch_process
@@ -24,9 +26,11 @@ class CheckCounter:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self.counted: set[tuple[int, int]] = set()  # so that a loop writes only once
+        self.counted: set[tuple[int | str, int]] = (
+            set()
+        )  # so that a loop writes only once
 
-    def check(self, block: int, line: int, claim: str, value: object) -> bool:
+    def check(self, block: int | str, line: int, claim: str, value: object) -> bool:
         holds = bool(value)
         if not holds:
             cause = f"a check is false, although its error was caught: {claim}"
@@ -37,7 +41,7 @@ class CheckCounter:
         return holds
 
     def call(
-        self, block: int, line: int, function: Callable, /, *a: Any, **k: Any
+        self, block: int | str, line: int, function: Callable, /, *a: Any, **k: Any
     ) -> Any:
         try:
             result = function(*a, **k)
@@ -56,6 +60,19 @@ def watch_process() -> tuple[CheckCounter, FileWatcher]:
         __check__=counter.check, __check_call__=partial(partial, counter.call)
     )
     return counter, FileWatcher(folder)
+
+
+def watch_imported_checks() -> None:
+    """Mark the checks in the project's own modules too, as they are imported."""
+    plain = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, fullname: str) -> Any:
+        is_ours = not is_installed(Path(loader.path))
+        if is_ours and "assert" in (source := loader.get_source(fullname) or ""):
+            return loader.source_to_code(mark_checks(source, loader.path), loader.path)
+        return plain(loader, fullname)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 def watch_children(folder: Path) -> None:

@@ -52,6 +52,7 @@ def prepare(root: str, setup: str, count: int) -> None:
     shell.events.register("post_run_cell", cells.after)
     shell.display_formatter.format = show
     shell.display_pub.publish = lambda data, **_: display.show_bundle(data)
+    shell.display_pub.clear_output = display.clear
     # Some magics print an error and carry on.
     shell.showtraceback = lambda *_, **__: recorder.problems.add(sys.exception())
     # %matplotlib would replace the backend that draws for the page.

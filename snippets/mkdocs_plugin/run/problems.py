@@ -18,9 +18,8 @@ from snippets.mkdocs_plugin.run.results import Failure, Frames
 _PLUGIN = Path(__file__).parents[1]
 # Another process can only print its warnings and errors.
 _PRINTED = re.compile(
-    r"^Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)"
-    r"|^\S.*:\d+: (\w*Warning: .*)",
-    re.MULTILINE,
+    r"Traceback \(most recent call last\):\n(?:[ \t].*\n)*(.*)"
+    r"|\S:\d+: (\w*Warning: .*)",
 )
 
 

@@ -56,6 +56,7 @@ class FileWatcher:
             return
         name = arguments[1 if event in ("os.rename", "subprocess.Popen") else 0]
         if event in ("subprocess.Popen", "os.system"):
+            self._journal.add("starts programs")
             folder = (arguments[2:3] or [None])[0] or "."
             for part in map(os.fsdecode, name if isinstance(name, list) else [name]):
                 for word in {part, *re.split(r"""[\s<>|;="']+""", part)}:

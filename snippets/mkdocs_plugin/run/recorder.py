@@ -15,7 +15,11 @@ from typing import Any
 from snippets.mkdocs_plugin.outputs import display
 from snippets.mkdocs_plugin.outputs.output import Output
 from snippets.mkdocs_plugin.parse.syntax import short_strings
-from snippets.mkdocs_plugin.run.checks import watch_children, watch_process
+from snippets.mkdocs_plugin.run.checks import (
+    watch_children,
+    watch_imported_checks,
+    watch_process,
+)
 from snippets.mkdocs_plugin.run.journal import FOLDER, Journal
 from snippets.mkdocs_plugin.run.problems import ProblemWatcher
 from snippets.mkdocs_plugin.run.results import Settings, Step, Unprintable, step_file
@@ -52,7 +56,9 @@ class Recorder:
         self.problems = ProblemWatcher(self._journal, namespace, extra_lines)
         watch_children(self._folder)
         self._checks, self._files = watch_process()
-        display.listeners[:] = [self._add]
+        watch_imported_checks()
+        self._pid = os.getpid()
+        display.listeners[:] = [self._on_output]
         vars(builtins)["display"] = display.show_all
         self._journal.add("started")
 
@@ -70,7 +76,7 @@ class Recorder:
         try:
             if error is None:
                 if is_last:
-                    _join_page_threads()
+                    _join_what_the_page_started()
                 display.show_open_figures()
         except Exception as drawing_error:
             error = drawing_error
@@ -87,6 +93,17 @@ class Recorder:
         step_file(self._folder, self.problems.block).write_bytes(pickle.dumps(outcome))
         self._journal.add("finished", sum(os.times()[:4]))
         return not found
+
+    def _on_output(self, output: Output) -> None:
+        if os.getpid() != self._pid:  # a forked worker can only print
+            print(
+                output.content if output.kind == "text" else f"<{output.kind}>", end=""
+            )
+        elif output is display.CLEAR:
+            self._add(None)
+            self._outputs.clear()
+        else:
+            self._add(output)
 
     def _add(self, output: Output | None) -> None:
         if (text := self._streams.take()).strip():
@@ -117,9 +134,12 @@ def _is_same(old: object, new: object) -> bool:
     return old is new or (isinstance(new, Unprintable) and old == new)
 
 
-def _join_page_threads() -> None:
+def _join_what_the_page_started() -> None:
     """Their output and their errors would otherwise come too late to be seen."""
     for thread in threading.enumerate():
         work = getattr(thread, "_target", None) or getattr(thread, "function", thread)
         if getattr(work, "__module__", "") == "__main__" and not thread.daemon:
             thread.join()
+    for process in multiprocessing.active_children():
+        if type(process) is multiprocessing.Process and not process.daemon:
+            process.join()

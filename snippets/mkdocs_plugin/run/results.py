@@ -30,7 +30,7 @@ class Step:
 
     outputs: list[Output]
     variables: dict[str, object]
-    checks: frozenset[tuple[int, int]]  # the block and line where each is written
+    checks: frozenset[tuple[int | str, int]]  # the block or file, and line, of each
     last_value: str  # its kind of output, which a script must print
 
 
@@ -51,12 +51,8 @@ class Result:
     failure: Failure | None = None
     reads: dict[str, str] = field(default_factory=dict)
     writes: set[str] = field(default_factory=set)
+    starts_programs: bool = False
     cpu_seconds: float = 0.0
-
-    @property
-    def n_checks(self) -> int:
-        """The checks that ran and held. One in a loop counts once."""
-        return len({site for step in self.steps for site in step.checks})
 
 
 def step_file(folder: Path, index: int) -> Path:

@@ -103,6 +103,8 @@ def _add_entry(result: Result, kind: str, details: list, folder: Path) -> None:
         else:
             result.steps.append(outcome)
         result.cpu_seconds = details[0]
+    elif kind == "starts programs":
+        result.starts_programs = True
     elif kind == "wrote":
         result.writes.add(details[0])
     elif kind == "read":

@@ -2,8 +2,10 @@
 
 import builtins
 import linecache
+import logging
 import sys
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import markdown_exec
@@ -19,8 +21,21 @@ from snippets.mkdocs_plugin.run.recorder import Recorder
 from snippets.mkdocs_plugin.run.results import Settings
 
 
-class _MainModule:
+def _main_module(namespace: dict[str, Any]) -> ModuleType:
     """A module's namespace cannot be replaced, and markdown-exec owns the page's."""
+
+    class Main(ModuleType):
+        __dict__ = namespace
+
+        def __getattr__(self, name: str) -> Any:
+            if name not in namespace:
+                raise AttributeError(f"module '__main__' has no attribute {name!r}")
+            return namespace[name]
+
+        def __setattr__(self, name: str, value: Any) -> None:
+            namespace[name] = value
+
+    return Main("__main__")
 
 
 class _Session:
@@ -33,8 +48,8 @@ class _Session:
         self.namespace: dict[str, Any]
         self.namespace.update(__name__="__main__", __spec__=None, __doc__=None)
         del self.namespace["print"]
-        main: Any = _MainModule()
-        main.__dict__, sys.modules["__main__"] = self.namespace, main
+        sys.modules["__main__"] = _main_module(self.namespace)
+        logging.getLogger("mkdocs").setLevel(logging.WARNING)  # whatever the page logs
         self._recorder = Recorder(settings, self.namespace, extra_lines=1)
 
     def run(self, index: int, code: str, *, is_last: bool) -> bool:
@@ -43,7 +58,9 @@ class _Session:
         try:
             self._recorder.start(index, code)
             if "IPython" in code:  # without a kernel, its display would only print
-                vars(import_module("IPython.display"))["display"] = display.show_all
+                vars(import_module("IPython.display")).update(
+                    display=display.show_all, clear_output=display.clear
+                )
             body, futures = take_future_imports(code)
             self._futures += futures
             body = wrap_last_expression(mark_checks(body, index), "__page__.show(")
@@ -64,6 +81,8 @@ class _Session:
 
     def show(self, value: object) -> None:
         self._recorder.last_value = display.show(value)
+        if value is not None:
+            vars(builtins)["_"] = value
 
     def end(self) -> None:
         self._has_ended = True

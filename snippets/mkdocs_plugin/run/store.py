@@ -7,23 +7,28 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import distributions
+from math import inf
 from pathlib import Path
+from time import monotonic
 
 from snippets.mkdocs_plugin.parse.document import Program
 from snippets.mkdocs_plugin.run.reads import digest
 from snippets.mkdocs_plugin.run.results import Result, Settings
 
+REST_SECONDS = 5
+
 
 class Store:
     """Keeps successes in memory and on disk.
 
-    A failed program runs again after every edit, unless it writes files: that counts as
-    an edit, so it would never stop.
+    A failed program runs again after every edit. But what it writes counts as an edit,
+    so one that may have written is let rest for a moment.
     """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._results: dict[str, Result] = {}
+        self._resting_until: dict[str, float] = {}
         self._writes: dict[str, set[str]] = {}
         installed = sorted(f"{d.name} {d.version}" for d in distributions())
         plugin = [
@@ -49,6 +54,7 @@ class Store:
             keys[key]: result
             for key, result in self._results.items()
             if all(current(path) == then for path, then in result.reads.items())
+            and monotonic() < self._resting_until.get(key, inf)
         }
 
     def keep(self, program: Program, settings: Settings, result: Result) -> None:
@@ -57,14 +63,14 @@ class Store:
         for path in result.writes & self._writes.get(key, set()) & result.reads.keys():
             result.reads[path] = digest(path)
         self._writes[key] = result.writes
-        is_edit = any(
-            Path(path).is_relative_to(settings.root) for path in result.writes
-        )
-        if result.failure is None or is_edit:
-            self._results[key] = result
+        may_have_written = bool(result.writes) or result.starts_programs
+        self._results[key] = result
         if result.failure is None:
+            self._resting_until.pop(key, None)
             self._folder.mkdir(parents=True, exist_ok=True)
             (self._folder / f"{key}.pickle").write_bytes(pickle.dumps(result))
+        else:
+            self._resting_until[key] = monotonic() + REST_SECONDS * may_have_written
 
     def _key(self, program: Program, settings: Settings) -> str:
         facts = (program, settings.root, settings.setup, self._versions)
