@@ -33,7 +33,7 @@ def load_table(path: str | Path, **options: Any) -> pd.DataFrame:
     path : str or Path
         A file that ends in .xlsx, or text with commas, semicolons, tabs, bars or spaces
         between its cells, which may be compressed as .gz.
-    **options
+    **options : optional
         Settings of `pd.read_csv` or `pd.read_excel`, for what a file cannot tell:
         `encoding` (UTF-8 by default, and never guessed), `sheet_name`, `decimal`,
         `dayfirst` and `na_values`. Others, such as `sep`, `skiprows` and `dtype`,
