@@ -156,6 +156,33 @@ assert (tuned.pct_change().dropna() < 0.06).all(), "tuned ridge has no peak"
 assert wide_error < 1.1 * tuned_wide, "at 400 features the penalty adds little"
 # --8<-- [end:check_double_descent]
 
+# --8<-- [start:noise_columns]
+from sklearn.linear_model import Ridge
+
+draws, trials = np.random.default_rng(1), []
+for _ in range(60):
+    causes = draws.normal(size=(n + 300, 10))
+    real = causes @ draws.normal(0, 0.5, (10, 40)) + draws.normal(size=(n + 300, 40))
+    padded = np.hstack([real, draws.normal(size=(n + 300, 360))])
+    target = causes.sum(axis=1) + draws.normal(size=n + 300)
+    ridge = Ridge(360, fit_intercept=False).fit(real[:n], target[:n])
+    guesses = {
+        "40 features": real[n:] @ np.linalg.lstsq(real[:n], target[:n])[0],
+        "Plus 360 of noise": padded[n:] @ np.linalg.lstsq(padded[:n], target[:n])[0],
+        "40 features, ridge with α = 360": ridge.predict(real[n:]),
+    }
+    trials.append({k: np.mean((v - target[n:]) ** 2) for k, v in guesses.items()})
+medians = pd.DataFrame(trials).median().rename("Median test MSE")
+medians.round(1)
+# --8<-- [end:noise_columns]
+
+# --8<-- [start:check_noise_columns]
+bare, with_noise, with_ridge = medians
+assert with_noise < bare / 10, "columns of pure noise remove the peak"
+assert 0.8 < with_noise / with_ridge < 1.35, "much as ridge with α = 360 does"
+assert wide_error < with_noise / 2, "informative columns do better still"
+# --8<-- [end:check_noise_columns]
+
 # --8<-- [start:trees]
 from sklearn.datasets import load_diabetes
 from sklearn.ensemble import RandomForestRegressor

@@ -245,6 +245,54 @@ assert fixed_r2[0] < 0.3, "the fixed grid is too strong for a small target"
 assert fixed_r2[2] < anchored_r2[2] - 0.03, "and too weak for a large one"
 # --8<-- [end:check_anchor]
 
+# --8<-- [start:measure_ridge_rows]
+generator = np.random.default_rng(1)
+tried, best_by_rows = np.geomspace(1, 100, 21), {}
+for n_rows in (100, 10_000):
+    expected_miss = np.zeros(len(tried))
+    for _ in range(100):
+        design, effects = (
+            generator.normal(size=(n_rows, 20)),
+            generator.normal(0, 0.3, 20),
+        )
+        squares, axes_of = np.linalg.eigh(design.T @ design)
+        # The expected squared miss of the coefficients, with noise of variance 1.
+        bias = (tried[:, None] * (effects @ axes_of)) ** 2
+        expected_miss += ((bias + squares) / (squares + tried[:, None]) ** 2).sum(
+            axis=1
+        )
+    best_by_rows[n_rows] = tried[expected_miss.argmin()]
+best_for_few, best_for_many = best_by_rows.values()
+# --8<-- [end:measure_ridge_rows]
+
+# --8<-- [start:check_ridge_rows]
+for best in best_by_rows.values():
+    assert abs(np.log(best * 0.3**2)) < 0.25, "the best α is σ²/τ², whatever the rows"
+# --8<-- [end:check_ridge_rows]
+
+# --8<-- [start:net_units]
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.linear_model import ElasticNetCV
+from sklearn.preprocessing import StandardScaler
+
+as_given = ElasticNetCV(l1_ratio=0.5, alphas=15, eps=0.02, cv=3, max_iter=10_000)
+standardized = TransformedTargetRegressor(as_given, transformer=StandardScaler())
+net_r2 = pd.DataFrame(index=pd.Index([1, 1000], name="Target times"))
+for name, net in [("Target as given", as_given), ("Target standardized", standardized)]:
+    net_r2[name] = [
+        net.fit(X_train, factor * y_train).score(X_test, factor * y_test)
+        for factor in net_r2.index
+    ]
+net_r2.round(2)
+# --8<-- [end:net_units]
+
+# --8<-- [start:check_net_units]
+plain_r2, scaled_r2 = net_r2.to_numpy().T
+assert plain_r2[1] < plain_r2[0] - 0.3, "in larger units the same recipe fails"
+assert np.ptp(scaled_r2) < 1e-6, "a standardized target makes the units irrelevant"
+assert scaled_r2[0] > plain_r2[0] - 0.05, "and loses nothing in the original ones"
+# --8<-- [end:check_net_units]
+
 # --8<-- [start:loo]
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import LeaveOneOut

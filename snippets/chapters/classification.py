@@ -167,6 +167,27 @@ middle_losses = [
 assert np.argmin(middle_losses) == 1, "and the log loss is lowest near that C"
 # --8<-- [end:check_calibration]
 
+# --8<-- [start:slopes]
+from snippets.search import PathSearchCV
+
+calibration_slopes = []
+for sample in samples:
+    log_odds = PathSearchCV(LogisticRegression()).fit(*sample).decision_function(X_new)
+    refit = LogisticRegression(C=np.inf).fit(log_odds[:, np.newaxis], y_new)
+    calibration_slopes.append(refit.coef_.item())
+# --8<-- [end:slopes]
+
+# --8<-- [start:measure_slopes]
+lowest_slope, median_slope, highest_slope = np.quantile(calibration_slopes, [0, 0.5, 1])
+# --8<-- [end:measure_slopes]
+
+# --8<-- [start:check_slopes]
+assert 0.85 < median_slope < 1.25, "tuning calibrates on average"
+assert lowest_slope < 0.85 and highest_slope > 1.25, (
+    "a single model can be off either way"
+)
+# --8<-- [end:check_slopes]
+
 # --8<-- [start:caravan]
 from sklearn.model_selection import train_test_split
 

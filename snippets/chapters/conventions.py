@@ -140,6 +140,16 @@ for share, factor in [(0, 100), (1, 10)]:
         for c, k in [(C, 1), (C / factor, 10)]
     )
     assert np.allclose(before, after, atol=1e-5), f"10X: C / {factor}"
+
+
+def net_with(l1: float, l2: float) -> ElasticNet:
+    return ElasticNet(l1 + l2, l1_ratio=l1 / (l1 + l2), **exact)
+
+
+net_w = net_with(1, 1).fit(X, y).coef_
+assert np.allclose(twice(net_with(1, 1), y), net_w), "twice the rows: the net stays"
+assert np.allclose(net_with(10, 1).fit(X, 10 * y).coef_, 10 * net_w), "10y: L1 × 10"
+assert np.allclose(net_with(10, 100).fit(10 * X, y).coef_, net_w / 10), "10X: both grow"
 # --8<-- [end:check_changes]
 
 # --8<-- [start:from_glmnet]

@@ -119,12 +119,21 @@ splits = {
     "Truth": [3, 0],
     "Ridge": Ridge(1).fit(X, only_a_matters).coef_,
     "Elastic net": net.fit(X, only_a_matters).coef_,
+    "Ridge, α = 0.001": Ridge(0.001).fit(X, only_a_matters).coef_,
 }
 pd.DataFrame(splits, index=["Sensor A", "Sensor B"]).T.round(2)
 # --8<-- [end:no_evidence]
 
+# --8<-- [start:measure_no_evidence]
+twin_gap = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)[-1] ** 2
+# --8<-- [end:measure_no_evidence]
+
 # --8<-- [start:check_no_evidence]
-assert np.ptp(splits["Elastic net"]) < 0.05, "the split is even whatever the truth"
+assert twin_gap / 5 > 0.001 and twin_gap < 1 / 3, "one α is far below d², one above"
+assert np.ptp(splits["Ridge, α = 0.001"]) > 1.5, (
+    "a small α does not force an even split"
+)
+assert np.ptp(splits["Elastic net"]) < 0.05, "a strong penalty evens the split"
 assert splits["Ridge"][1] > 1, "ridge also credits the sensor that has no effect"
 # --8<-- [end:check_no_evidence]
 

@@ -236,6 +236,29 @@ assert np.corrcoef(y_proxy, X_proxy.T)[0, 1:].argmax() == 2, (
 )
 # --8<-- [end:check_proxy]
 
+# --8<-- [start:hidden_cause]
+import pandas as pd
+from sklearn.linear_model import LinearRegression
+
+a, b, blur, scatter = np.random.default_rng(1).normal(size=(4, 100_000))
+table = pd.DataFrame({"Cause A": a, "Cause B": b, "Proxy": (2 * a + 2 * b + blur) / 3})
+outcome = 2 * a + 3 * b + 2 * scatter
+views = {"Both causes recorded": table, "B not recorded": table.drop(columns="Cause B")}
+least_squares = pd.DataFrame(
+    {
+        name: pd.Series(LinearRegression().fit(view, outcome).coef_, view.columns)
+        for name, view in views.items()
+    }
+).T
+least_squares.round(1)
+# --8<-- [end:hidden_cause]
+
+# --8<-- [start:check_hidden_cause]
+recorded, unrecorded = least_squares["Proxy"]
+assert abs(recorded) < 0.1, "with both causes, least squares gives the proxy nothing"
+assert unrecorded > 2, "with a cause missing, the proxy has a large coefficient"
+# --8<-- [end:check_hidden_cause]
+
 # --8<-- [start:p_values]
 from scipy import stats
 from sklearn.linear_model import Lasso
@@ -286,6 +309,29 @@ naive_rate, split_rate = (np.mean(np.array(p) < 0.05) for p in (same_rows, fresh
 assert naive_rate > 0.5, "most selected noise features look significant"
 assert 0.03 < split_rate < 0.07, "fresh rows restore the 5% rate"
 # --8<-- [end:check_p_values]
+
+# --8<-- [start:stand_ins]
+draws = np.random.default_rng(2)
+is_real = np.arange(50) % 10 == 0  # one member of every second block of five
+false_rates = {}
+for correlation in [0, 0.9, 0.97]:
+    p_useless: list[float] = []
+    for _ in range(150):
+        shared = draws.normal(size=(200, 10)).repeat(5, axis=1)
+        own = draws.normal(size=(200, 50))
+        blocks = correlation**0.5 * shared + (1 - correlation) ** 0.5 * own
+        result = blocks @ is_real + draws.normal(scale=2, size=200)
+        chosen = Lasso(0.4, max_iter=100_000).fit(blocks[:100], result[:100]).coef_ != 0
+        p_useless.extend(p_values(blocks[100:, chosen], result[100:])[~is_real[chosen]])
+    false_rates[correlation] = f"{np.mean(np.array(p_useless) < 0.05):.0%}"
+pd.Series(false_rates, name="Useless but significant").rename_axis("Correlation")
+# --8<-- [end:stand_ins]
+
+# --8<-- [start:check_stand_ins]
+apart, close, closest = (int(rate[:-1]) for rate in false_rates.values())
+assert apart < 12 and closest > 18, "stand-ins pass an honest test"
+assert apart < close < closest, "more often, the closer they are"
+# --8<-- [end:check_stand_ins]
 
 # --8<-- [start:coupon]
 from snippets.penalties import PenaltyFactors

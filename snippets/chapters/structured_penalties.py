@@ -220,6 +220,26 @@ for model, twin in [(Lasso(0.1), Lasso(0.1)), (Ridge(100), Ridge(10))]:
     assert np.allclose(model.coef_, twin.fit(X, y).coef_), "only ridge feels the total"
 # --8<-- [end:check_copies]
 
+# --8<-- [start:precision]
+draws, misses_of_w = np.random.default_rng(1), []
+true_w = np.ones(10)
+noise_sd = np.where(np.arange(200) < 100, 1, 5)  # a good gauge, and a poor one
+schemes = {"Equal weights": None, "One over the variance": 1 / noise_sd**2}
+for _ in range(50):
+    readings = draws.normal(size=(200, 10))
+    measured = readings @ true_w + draws.normal(scale=noise_sd)
+    gauged = {k: Lasso(0.01).fit(readings, measured, w) for k, w in schemes.items()}
+    misses_of_w.append(
+        {k: np.sum((fit.coef_ - true_w) ** 2) for k, fit in gauged.items()}
+    )
+excess = pd.DataFrame(misses_of_w).mean().rename("Excess error")
+excess.round(2)
+# --8<-- [end:precision]
+
+# --8<-- [start:check_precision]
+assert excess.iloc[1] < excess.iloc[0] / 4, "precision weights help every new row"
+# --8<-- [end:check_precision]
+
 # --8<-- [start:forecast]
 from snippets.datasets import degradation_law, make_battery
 

@@ -36,23 +36,26 @@ def paths(X: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
 
 
 # --8<-- [start:simulate]
-def race(n: int, w: np.ndarray, r: float, block: int = 5) -> dict[str, float]:
+def race(
+    n: int, w: np.ndarray, r: float, block: int = 5, signal: float = 0.8
+) -> dict[str, float]:
     """Simulate n training rows, tune each penalty, and return its R² on new rows.
 
     The true effects are w, and features within a block have the correlation r.
+    A perfect model would score an R² of `signal`.
     """
 
     def variance(v: np.ndarray) -> float:  # of X @ v, exactly
         return (1 - r) * v @ v + r * np.sum(v.reshape(-1, block).sum(axis=1) ** 2)
 
-    w = w * np.sqrt(0.8 / variance(w))
+    w = w * np.sqrt(signal / variance(w))
     shared = rng.normal(size=(n + 200, len(w) // block)).repeat(block, axis=1)
     X = np.sqrt(r) * shared + np.sqrt(1 - r) * rng.normal(size=shared.shape)
-    y = X @ w + np.sqrt(0.2) * rng.normal(size=len(X))
+    y = X @ w + np.sqrt(1 - signal) * rng.normal(size=len(X))
     r2 = {}
     for name, coefs in paths(X[:n], y[:n]).items():
         best = np.mean((X[n:] @ coefs - y[n:, None]) ** 2, axis=0).argmin()
-        r2[name] = 0.8 - variance(coefs[:, best] - w)
+        r2[name] = signal - variance(coefs[:, best] - w)
     return r2
 
 
@@ -148,6 +151,23 @@ assert sparse["Lasso"] > sparse["Ridge"] + 0.3, "few useful: lasso, by far"
 assert min(pairs["Ridge"], pairs["Elastic net"]) > pairs["Lasso"], "pairs: not lasso"
 assert np.ptp(tall) < 0.005, "with many rows the choice does not matter"
 # --8<-- [end:check_cases]
+
+
+# --8<-- [start:noise]
+def with_signal(signal: float) -> pd.Series:
+    runs = [race(60, scattered(10), r=0, signal=signal) for _ in range(60)]
+    return pd.DataFrame(runs).mean()
+
+
+by_signal = pd.DataFrame({signal: with_signal(signal) for signal in [0.8, 0.5, 0.2]}).T
+by_signal.rename_axis("R² of a perfect model").round(3)
+# --8<-- [end:noise]
+
+# --8<-- [start:check_noise]
+advantage = by_signal["Lasso"] - by_signal["Ridge"]
+assert advantage[0.8] > 0.1, "with little noise, the lasso finds the ten effects"
+assert advantage.is_monotonic_decreasing and advantage[0.2] < 0.003, "noise ends that"
+# --8<-- [end:check_noise]
 
 # --8<-- [start:remedies]
 from sklearn.linear_model import LinearRegression, RidgeCV

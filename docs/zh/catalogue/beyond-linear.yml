@@ -29,3 +29,6 @@
 "Sparse PCA": "稀疏 PCA"
 "Noise features": "噪声特征"
 "Real features": "含信号的特征"
+"{0} features": "{0} 个特征"
+"Plus {0} of noise": "再加 {0} 列噪声"
+"{0} features, ridge with α = {1}": "{0} 个特征，岭回归，α = {1}"

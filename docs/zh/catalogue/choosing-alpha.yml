@@ -24,3 +24,5 @@
 "Degree {0}": "次数为 {0}"
 "Noisy target": "噪声大的目标变量"
 "Clean target": "噪声小的目标变量"
+"Target as given": "目标变量保持原样"
+"Target standardized": "目标变量已标准化"

@@ -37,3 +37,6 @@
 "Return test MSE minus the noise variance, for each α.": "对每个 α，返回测试 MSE 与噪声方差之差。"
 "Forecast every cell, penalizing any change in its implied stress.": "预测每个电芯，隐含应力一有变化就施加惩罚。"
 "times a column, gives its least-squares fit": "乘以一列，就得到该列的最小二乘拟合值"
+"a good gauge, and a poor one": "一台好仪表，一台差仪表"
+"Equal weights": "权重相等"
+"One over the variance": "方差的倒数"

@@ -35,3 +35,5 @@
 "Average the scores of {0} runs.": "取 {0} 次运行的平均得分。"
 "Give k of the p features an effect of {0} or {1}.": "从 p 个特征中选 k 个，把效应设为 {0} 或 {1}。"
 "Do the same, a whole block at a time.": "同上，但每次设定一整块。"
+"R² of a perfect model": "完美模型的 R²"
+"A perfect model would score an R² of `signal`.": "完美模型的 R² 等于 `signal`。"
