@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+
 from snippets.mkdocs_plugin.pages.translations import Editions
 
 NAMES = Editions(Path(__file__).parents[2]).pages()

@@ -30,18 +30,19 @@ def watch_project(
     """
     listed: set[str | None] = set()
 
+    def is_unwatched(path: str) -> bool:
+        inside = path.removeprefix(str(root))
+        return inside == path or f"{os.sep}." in inside or inside[:1] != os.sep
+
     def entries(folder: str | None) -> Iterator[Any]:
         with os.scandir(folder) as found:
             paths = [entry.path for entry in filter(_matters, found)]
         if folder == str(root):
-            paths += filter(os.path.isfile, files_read())
-        for path in map(Path, paths):
-            if folder in listed or not (
-                path.is_file() and path.stat().st_mtime > since
-            ):
-                yield SimpleNamespace(
-                    name=str(path)
-                )  # joined to a folder, it stays whole
+            paths += filter(os.path.isfile, filter(is_unwatched, files_read()))
+        is_first = folder not in listed
+        for path in paths:
+            if not (is_first and _is_newer_file(Path(path), since)):
+                yield SimpleNamespace(name=path)  # joined to a folder, it stays whole
         listed.add(folder)
 
     watched = [config.docs_dir, config.config_file_path]
@@ -53,6 +54,10 @@ def watch_project(
     server.watch(str(root))
     if not Path(config.docs_dir).resolve().is_relative_to(root):
         server.watch(config.docs_dir)
+
+
+def _is_newer_file(path: Path, since: float) -> bool:
+    return path.is_file() and path.stat().st_mtime > since
 
 
 def _matters(entry: os.DirEntry[str]) -> bool:

@@ -39,14 +39,26 @@ def include(
         raise PageError(f"{where} ({name}:{error.lineno})", error.msg) from None
     except ValueError as error:
         raise PageError(where, f"{name}: {error}") from None
-    sections = [Section(str(path.resolve()), "", range(0))]  # so the file is known
-    for marked, span in _spans(source).items():
-        rows = [first + k for k, (_, number) in enumerate(lines) if number - 1 in span]
-        if rows:
-            sections.append(
-                Section(str(path.resolve()), marked, range(rows[0], rows[-1] + 1))
-            )
+    file = _resolve(path)
+    sections = [Section(file, "", range(0))]  # so that the file is known
+    for marked, low, high in _sections_within(source, section):
+        sections.append(Section(file, marked, range(first + low, first + high + 1)))
     return [(text, f"{where} ({name}:{number})") for text, number in lines], sections
+
+
+@lru_cache(maxsize=256)
+def _resolve(path: Path) -> str:
+    return str(path.resolve())
+
+
+@lru_cache(maxsize=4096)
+def _sections_within(source: str, section: str | None) -> list[tuple[str, int, int]]:
+    """Return each marked section in an include, with its first and last row there."""
+    numbers, found = [number - 1 for _, number in _lines(source, section)], []
+    for name, span in _spans(source).items():
+        if rows := [row for row, number in enumerate(numbers) if number in span]:
+            found.append((name, rows[0], rows[-1]))
+    return found
 
 
 def list_checks(path: Path) -> dict[str, int]:

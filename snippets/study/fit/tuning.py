@@ -26,8 +26,9 @@ PENALTIES = {"Ridge": 0.0, "Lasso": 1.0, "Elastic net": 0.5}  # their L1 shares
 
 N_ALPHAS = 30
 N_ALPHAS_NESTED = 16  # for an L1 path that is never drawn; the curve's floor is flat
-# More inner folds than give this many validation rows would hardly move alpha.
-ENOUGH_ROWS = 4000
+# More inner folds than give this many validation rows would hardly move alpha. The
+# outer folds' models make do with fewer, since their errors are averaged.
+ENOUGH_ROWS, ENOUGH_ROWS_NESTED = 4000, 1200
 # Separable classes and wide tables have no single unpenalized fit, so a ridge of
 # vanishing strength stands in.
 VANISHING_ALPHAS = np.logspace(0, -10, 6)
@@ -106,7 +107,8 @@ def fit_models(
         scaler = Scaler.fit(encoding.numbers[split[0]])
         parts.append([(encoding.matrix(side, scaler), side) for side in split])
         validated += len(split[1])
-        if validated >= ENOUGH_ROWS and _are_varied(table, split[1]):
+        enough = ENOUGH_ROWS if paths else ENOUGH_ROWS_NESTED
+        if validated >= enough and _are_varied(table, split[1]):
             break
     scaler = Scaler.fit(encoding.numbers[rows])
     X = encoding.matrix(rows, scaler)
@@ -172,9 +174,9 @@ def _fit_constant(family: Family, X: Any, rows: np.ndarray) -> Model:
 
 
 def _are_varied(table: Table, rows: np.ndarray) -> bool:
-    """Many rows of a few groups, or with few events, are still few observations."""
+    """Many rows of one period, a few groups or few events are few observations."""
     groups = rows if table.groups is None else table.groups[rows]
     rarest = len(rows)
     if (strata := table.strata) is not None:
         rarest = np.bincount(strata[rows], minlength=strata.max() + 1).min()
-    return min(len(np.unique(groups)), rarest) >= 100
+    return table.times is None and min(len(np.unique(groups)), rarest) >= 100
