@@ -59,7 +59,8 @@ class Intervals:
         else:
             # The high bound makes up the coverage: a low one of zero leaves nobody out.
             sizes = np.abs(errors - np.median(errors))
-            bends = self._is_uneven(x, errors) or self._is_uneven(x, sizes)
+            tails = sizes > np.quantile(sizes, coverage)
+            bends = any(self._is_uneven(x, values) for values in (errors, sizes, tails))
             line = partial(self._line, x, bends=bends or not self._is_logged)
             low = line(errors, (1 - coverage) / 2)
             is_missed = self.y < self._unscale(x + low(x))
